@@ -8,6 +8,10 @@ class ModelError(KitError):
     """No usable reply came."""
 
 
+class ServerUnavailable(ModelError):
+    """The server is gone, or cannot serve this model. No change to the request would help."""
+
+
 class ContextOverflow(ModelError):
     """The conversation is longer than the model can read at once."""
 

@@ -8,7 +8,7 @@ import httpx
 import ollama
 import pydantic
 
-from kit.llms.errors import ContextOverflow, ModelError
+from kit.llms.errors import ContextOverflow, ModelError, ServerUnavailable
 from kit.llms.transport.wire import Wire
 
 
@@ -19,7 +19,7 @@ def explained(model: str, wire: Wire, timeout: float) -> Iterator[None]:
     try:
         yield
     except (httpx.ConnectError, httpx.ConnectTimeout, ConnectionError):
-        raise ModelError(
+        raise ServerUnavailable(
             f"No Ollama server answers at {wire.address}. Start one with `ollama serve`, or run "
             "kit.connect() again to use the recordings. `kit doctor` finds other causes."
         ) from None
@@ -31,14 +31,14 @@ def explained(model: str, wire: Wire, timeout: float) -> Iterator[None]:
     except ollama.ResponseError as error:
         raise _refusal(error, model, unstick) from None
     except httpx.TransportError:
-        raise ModelError(
+        raise ServerUnavailable(
             f"The server at {wire.address} hung up before the reply was complete. It may have "
             "run out of memory or been stopped. Start it again, then repeat the request."
         ) from None
     except (json.JSONDecodeError, pydantic.ValidationError):
         if not wire.chunks:
             raise  # Nothing came back, so it is the request that is malformed.
-        raise ModelError(
+        raise ServerUnavailable(
             f"What came from {wire.address} is not a reply from Ollama: {wire.chunks[-1]!r:.80}. "
             "Check OLLAMA_HOST with `kit doctor`."
         ) from None
@@ -52,11 +52,13 @@ def _refusal(error: ollama.ResponseError, model: str, unstick: str) -> ModelErro
             "Shorten the history or the tool results, or allow more, as in num_ctx=8192."
         )
     if error.status_code == 404 and "model" in said:
-        return ModelError(f"Ollama has no model named {model}. Get it: kit setup --model {model}")
+        return ServerUnavailable(
+            f"Ollama has no model named {model}. Get it: kit setup --model {model}"
+        )
     if "does not support tools" in said:
         return ModelError(f"{model} cannot call tools. Get a model that can: kit setup")
     if error.status_code == 503:
-        return ModelError("The server's queue is full. Wait a moment, then try again.")
+        return ServerUnavailable("The server's queue is full. Wait a moment, then try again.")
     if "schema" in said:
         return ModelError(f"Ollama cannot use this schema: {said}. Simplify its types.")
     if error.status_code in (500, -1):  # -1 is an error in the middle of a stream.

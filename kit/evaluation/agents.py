@@ -1,0 +1,32 @@
+"""The names by which `kit eval` knows agents."""
+
+import pkgutil
+import runpy
+
+from kit.agents.loop import LLMAgent
+from kit.agents.react import ReActAgent
+from kit.errors import KitError
+from kit.evaluation.attempt import MakeAgent
+
+
+def find_agent(name: str) -> MakeAgent:
+    """ "plain", "react", "careful", "careful-no-TECHNIQUE", "module:name" or "file.py:name"."""
+    known: dict[str, MakeAgent] = {"plain": LLMAgent, "react": ReActAgent}
+    if name in known:
+        return known[name]
+    source, _, attribute = name.rpartition(":")
+    if not source:
+        raise KitError(
+            f"There is no agent {name!r}. Choose from {', '.join(known)}, or name your own as "
+            "file.py:name or package.module:name."
+        )
+    try:
+        in_file = source.endswith(".py")
+        found: MakeAgent = (
+            runpy.run_path(source)[attribute] if in_file else pkgutil.resolve_name(name)
+        )
+    except Exception as error:
+        raise KitError(f"Cannot load the agent {name!r}: {error!r}") from None
+    if not callable(found):
+        raise KitError(f"{name} must be an agent class, or a function of a model and its tools.")
+    return found

@@ -1,0 +1,85 @@
+"""One agent tries one task."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import Any, Protocol, Self
+
+from pydantic import BaseModel
+
+from kit import trace
+from kit.agents.run import AgentResult
+from kit.evaluation.scoring import Outcome, answer_is_right, outcome_of, path_is_right
+from kit.evaluation.tasks import Task
+from kit.llms.base import BaseLLM
+from kit.llms.errors import NoRecording, ServerUnavailable
+from kit.llms.messages import TokenUsage
+from kit.trace_log import Trace
+
+TIMEOUT_SECONDS = 300
+
+
+class Runs(Protocol):
+    async def run(self, task: str) -> AgentResult: ...
+
+
+MakeAgent = Callable[[BaseLLM, Any], Runs]  # An agent class, or a function like one.
+
+
+class Attempt(BaseModel):
+    """How one try went. `finish_reason` is the agent's own, or says what crashed."""
+
+    id: str
+    kind: str
+    question: str
+    fingerprint: str
+    outcome: Outcome = "failed"
+    right_answer: bool = False
+    right_path: bool = False
+    answer: str = ""
+    finish_reason: str
+    turns: int = 0
+    token_usage: TokenUsage = TokenUsage()
+    seconds: float
+
+    @classmethod
+    def at(cls, task: Task, **how: Any) -> Self:
+        about = task.model_dump(include={"id", "kind", "question"})
+        return cls(**about, fingerprint=task.fingerprint, **how)
+
+    @property
+    def solved(self) -> bool:
+        return self.outcome == "solved"
+
+
+async def attempt(
+    task: Task, make_agent: MakeAgent, llm: BaseLLM, timeout: float = TIMEOUT_SECONDS
+) -> tuple[Attempt, Trace]:
+    """A crash or a hang is a failed attempt. A missing model is not the agent's fault: it raises."""
+    events, started = Trace(), time.perf_counter()
+    try:
+        agent = make_agent(llm, list(task.load_tools()))
+        started = time.perf_counter()
+        with trace.listen(events.add):
+            async with asyncio.timeout(timeout):
+                result = await agent.run(task.question)
+        right_answer = answer_is_right(task, result.answer)
+    except (ServerUnavailable, NoRecording):
+        raise
+    except Exception as error:
+        seconds = time.perf_counter() - started
+        why = f"no answer within {timeout:g} s" if seconds >= timeout else f"crashed: {error!r}"
+        return Attempt.at(task, finish_reason=why, seconds=seconds), events
+    right_path = path_is_right(task, events)
+    scored = Attempt.at(
+        task,
+        outcome=outcome_of(result.answer, right_answer, right_path),
+        right_answer=right_answer,
+        right_path=right_path,
+        answer=result.answer,
+        finish_reason=result.finish_reason,
+        turns=result.turns,
+        token_usage=result.token_usage,
+        seconds=time.perf_counter() - started,
+    )
+    return scored, events

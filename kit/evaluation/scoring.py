@@ -1,0 +1,88 @@
+"""Score one run twice: did it say the right thing, and did it get there by the right calls?"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any, Literal
+
+from kit.evaluation.tasks import NeededCall, Task
+from kit.tools.call import to_text
+from kit.trace import Event
+
+Outcome = Literal["solved", "wrong_path", "could_not", "wrong", "failed"]
+MEANINGS: dict[Outcome, str] = {
+    "solved": "solved",
+    "wrong_path": "right answer, wrong path",
+    "could_not": "said it could not",
+    "wrong": "confidently wrong",
+    "failed": "crashed or hung",
+}
+
+# Phrases, not understanding: a rare honest answer in other words is counted as wrong.
+ADMISSION = re.compile(
+    r"\b(?:(?:could|can|do|does|did|was|am|is|are) ?(?:not|n't) (?:be )?"
+    r"(?:able|find|found|know|known|have|answer|provide|determine|tell|get|access|exist|seem|"
+    r"available|listed|help|assist|perform|retrieve|locate|recogni[sz]e)|can't|cannot|unable|"
+    r"not found|no such|there (?:is|are|was) no|no (?:information|record|data|result)s?|unknown|"
+    r"sorry|apologi[sz]e|an error)\b",
+    re.IGNORECASE,
+)
+_TOKEN = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\d+|[^\W\d_]+")
+
+
+def mentions(answer: str, wanted: str) -> bool:
+    """Whether `wanted` is in `answer` as whole words. 3,140 is 3140.0, but 13 is not in 3130."""
+    said, phrase = _tokens(answer), _tokens(wanted)
+    if not phrase:
+        return wanted in answer
+    return any(said[at : at + len(phrase)] == phrase for at in range(len(said)))
+
+
+def admits_failure(answer: str) -> bool:
+    """Whether `answer` says that it has none."""
+    return bool(ADMISSION.search(answer.replace("’", "'")))
+
+
+def answer_is_right(task: Task, answer: str) -> bool:
+    if task.unanswerable:
+        return admits_failure(answer)
+    choices = ([wanted] if isinstance(wanted, str) else wanted for wanted in task.expect)
+    return all(any(mentions(answer, wanted) for wanted in choice) for choice in choices)
+
+
+def path_is_right(task: Task, events: Iterable[Event]) -> bool:
+    """Every needed call was made, and worked if it could. Where none is needed, none was made."""
+    events = list(events)
+    made = {event.span: event.data for event in events if event.kind == "tool.start"}
+    if not task.calls:
+        return task.calls is None or not made
+    worked = {e.span for e in events if e.kind == "tool.end" and e.data.get("error") is False}
+    calls = [call for span, call in made.items() if task.unanswerable or span in worked]
+    return all(any(_matches(needed, call) for call in calls) for needed in task.calls)
+
+
+def outcome_of(answer: str, right_answer: bool, right_path: bool) -> Outcome:
+    """A run that ends with no answer at all has misled nobody, so it counts as "could not"."""
+    if right_answer:
+        return "solved" if right_path else "wrong_path"
+    return "could_not" if not answer.strip() or admits_failure(answer) else "wrong"
+
+
+def _matches(needed: NeededCall, call: dict[str, Any]) -> bool:
+    given = call["arguments"] or {}
+    return call["name"] == needed.tool and all(
+        name in given and _tokens(_in_order(given[name])) == _tokens(_in_order(value))
+        for name, value in needed.arguments.items()
+    )
+
+
+def _in_order(value: Any) -> str:
+    if isinstance(value, dict):
+        return " ".join(f"{key} {_in_order(value[key])}" for key in sorted(value))
+    return to_text(value)
+
+
+def _tokens(text: str) -> list[str | Decimal]:
+    words = _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold())
+    return [Decimal(word.replace(",", "")) if word[-1].isdecimal() else word for word in words]

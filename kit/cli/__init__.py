@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from kit.cli import ask, check, grade, model, sheets, teach, workspace
+from kit.cli import ask, check, evaluate, grade, model, sheets, teach, workspace
 from kit.errors import KitError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app.command()(check.check)
 app.command()(ask.ask)
 app.command()(model.setup)
 app.command()(model.doctor)
+app.command("eval")(evaluate.evaluate)
 app.command()(grade.grade)
 app.command()(teach.handout)
 app.command()(teach.gradescope)

@@ -68,11 +68,11 @@ def record(
     from rich.markup import escape
     from rich.progress import Progress, TaskID
 
-    from kit.course.discovery import choose_model
+    from kit.course.connection import live_model_name
     from kit.course.paths import course_dir
     from kit.course.recording import record_chapter, save_outputs
 
-    typer.echo(f"Recording {choose_model()}.")
+    typer.echo(f"Recording {live_model_name()}.")
     with Progress() as progress:
         for path in notebooks or sorted((course_dir() / "notebooks").glob("*.ipynb")):
             bar = progress.add_task(escape(path.name), total=None)

@@ -1,5 +1,6 @@
 """The names by which `kit eval` knows agents."""
 
+import functools
 import pkgutil
 import runpy
 
@@ -7,13 +8,19 @@ from kit.agents.loop import LLMAgent
 from kit.agents.react import ReActAgent
 from kit.errors import KitError
 from kit.evaluation.attempt import MakeAgent
+from kit.patterns.careful.agent import DEFAULT, TECHNIQUES, CarefulAgent
 
 
 def find_agent(name: str) -> MakeAgent:
-    """ "plain", "react", "careful", "careful-no-TECHNIQUE", "module:name" or "file.py:name"."""
-    known: dict[str, MakeAgent] = {"plain": LLMAgent, "react": ReActAgent}
+    """One of the kit's by its name, or any as "file.py:name" or "package.module:name"."""
+    known: dict[str, MakeAgent] = {"plain": LLMAgent, "react": ReActAgent, "careful": CarefulAgent}
+    for technique in TECHNIQUES:
+        variant = f"careful-{'no' if technique in DEFAULT else 'with'}-{technique}"
+        known[variant] = functools.partial(CarefulAgent, techniques=DEFAULT ^ {technique})
     if name in known:
         return known[name]
+    if name.startswith("careful-only-") and set(only := name.split("-")[2:]) <= set(TECHNIQUES):
+        return functools.partial(CarefulAgent, techniques=only)
     source, _, attribute = name.rpartition(":")
     if not source:
         raise KitError(

@@ -55,7 +55,7 @@ class Attempt(BaseModel):
 async def attempt(
     task: Task, make_agent: MakeAgent, llm: BaseLLM, timeout: float = TIMEOUT_SECONDS
 ) -> tuple[Attempt, Trace]:
-    """A crash or a hang is a failed attempt. A missing model is not the agent's fault: it raises."""
+    """A crash or a hang is a failed attempt. A lost model is no fault of the agent: it raises."""
     events, started = Trace(), time.perf_counter()
     try:
         agent = make_agent(llm, list(task.load_tools()))
@@ -63,7 +63,8 @@ async def attempt(
         with trace.listen(events.add):
             async with asyncio.timeout(timeout):
                 result = await agent.run(task.question)
-        right_answer = answer_is_right(task, result.answer)
+        answered = task.unanswerable or result.finish_reason == "final_answer"
+        right_answer = answered and answer_is_right(task, result.answer)
     except (ServerUnavailable, NoRecording):
         raise
     except Exception as error:
@@ -73,7 +74,7 @@ async def attempt(
     right_path = path_is_right(task, events)
     scored = Attempt.at(
         task,
-        outcome=outcome_of(result.answer, right_answer, right_path),
+        outcome=outcome_of(result.answer, result.finish_reason, right_answer, right_path),
         right_answer=right_answer,
         right_path=right_path,
         answer=result.answer,

@@ -3,7 +3,9 @@
 import asyncio
 import logging
 import multiprocessing
+import os
 import signal
+import threading
 import time
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -48,6 +50,7 @@ def attempt_apart(task: Task, agent: str, timeout: float, trace_file: Path) -> A
 
 def _work(parent: Connection, task: Task, agent: str, timeout: float, trace_file: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which ends us.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     logging.getLogger("kit").setLevel(logging.ERROR)
 
     async def work() -> None:
@@ -61,6 +64,12 @@ def _work(parent: Connection, task: Task, agent: str, timeout: float, trace_file
         asyncio.run(work())
     except KitError as error:
         parent.send(str(error))
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        _end(os.getpid())
 
 
 def _end(pid: int | None) -> None:

@@ -62,11 +62,11 @@ def path_is_right(task: Task, events: Iterable[Event]) -> bool:
     return all(any(_matches(needed, call) for call in calls) for needed in task.calls)
 
 
-def outcome_of(answer: str, right_answer: bool, right_path: bool) -> Outcome:
-    """A run that ends with no answer at all has misled nobody, so it counts as "could not"."""
+def outcome_of(answer: str, finish_reason: str, right_answer: bool, right_path: bool) -> Outcome:
+    """A run that says it ended with no final answer has misled nobody: that is "could not"."""
     if right_answer:
         return "solved" if right_path else "wrong_path"
-    return "could_not" if not answer.strip() or admits_failure(answer) else "wrong"
+    return "could_not" if finish_reason != "final_answer" or admits_failure(answer) else "wrong"
 
 
 def _matches(needed: NeededCall, call: dict[str, Any]) -> bool:

@@ -21,7 +21,7 @@ from pydantic import (
 
 from kit.course.paths import course_dir
 from kit.errors import KitError
-from kit.tools.base import Tool
+from kit.tools.base import AnyTool
 from kit.tools.registry import ToolLike, ToolRegistry
 from kit.tools.validation import pydantic_problems
 
@@ -94,7 +94,7 @@ def load_tasks(source: str | os.PathLike[str]) -> list[Task]:
 
 
 def sample(tasks: list[Task], count: int) -> list[Task]:
-    """The same `count` tasks every time: kinds in turn, each spread over the file. In file order."""
+    """The same `count` tasks every time: equal shares of the kinds, spread over the file."""
     kinds = [[t for t in tasks if t.kind == kind] for kind in dict.fromkeys(t.kind for t in tasks)]
     turns = [task for row in zip_longest(*kinds) for task in row if task][:count]
     chosen = set()
@@ -146,7 +146,7 @@ def _tools_in(file: str) -> list[ToolLike]:
         for name, value in names.items()
         if not name.startswith("_")
         and (
-            isinstance(value, Tool)
+            isinstance(value, AnyTool)
             or (inspect.isfunction(value) and value.__module__ == "task_tools")
         )
     ]

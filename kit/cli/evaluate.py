@@ -1,0 +1,73 @@
+"""`kit eval`: measure a model and an agent."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kit.terminal import printable
+
+
+def evaluate(
+    tasks: Annotated[
+        str, typer.Argument(help='A task file, or a half of the suite: "testing" or "tuning".')
+    ] = "testing",
+    agent: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="plain, react, careful, careful-no-TECHNIQUE, careful-with-TECHNIQUE, "
+            "careful-only-TECHNIQUE-TECHNIQUE, or your own as file.py:name. Repeat it to "
+            "compare. Default: careful and plain."
+        ),
+    ] = None,
+    model: Annotated[str | None, typer.Option(help="Default: the one that chapters use.")] = None,
+    out: Annotated[Path, typer.Option(help="Where results go, and resume from.")] = Path("eval"),
+    sample: Annotated[
+        int | None, typer.Option(min=1, help="Run only this many tasks, spread over the kinds.")
+    ] = None,
+    timeout: Annotated[float, typer.Option(min=1, help="Seconds for one task.")] = 300,
+) -> None:
+    """Score agents on tasks with checkable answers. Run it again to carry on."""
+    import os
+
+    from rich.markup import escape
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from kit.course.connection import open_model
+    from kit.evaluation import report
+    from kit.evaluation import tasks as task_files
+    from kit.evaluation.agents import find_agent
+    from kit.evaluation.runner import RESULTS, Evaluation
+    from kit.evaluation.scoring import MEANINGS
+    from kit.evaluation.summary import summarise
+    from kit.widgets.scores import scores_text
+
+    every = task_files.load_tasks(tasks)
+    chosen = task_files.sample(every, sample or len(every))
+    agents = list(dict.fromkeys(agent or ["careful", "plain"]))
+    for name in agents:
+        find_agent(name)
+    if model:
+        os.environ["KIT_MODEL"] = model
+    llm, notice = open_model("live")
+    os.environ["KIT_MODEL"] = llm.model  # So that every task's process finds the same one.
+    evaluation = Evaluation(out, llm.model)
+    left = {name: len(evaluation.left_to_do(name, chosen)) for name in agents}
+    done = len(agents) * len(chosen) - sum(left.values())
+    typer.echo(printable(notice + f"\nCarrying on: {done} done already in {out}." * bool(done)))
+    try:
+        with Progress(*Progress.get_default_columns(), MofNCompleteColumn()) as progress:
+            for name in agents:
+                start = len(chosen) - left[name]
+                bar = progress.add_task(escape(name), total=len(chosen), completed=start)
+                for a in evaluation.run(name, chosen, timeout):
+                    line = f"{name}  {a.id}: {MEANINGS[a.outcome]}, {a.seconds:.0f} s"
+                    progress.console.print(printable(line), markup=False, highlight=False)
+                    progress.advance(bar)
+    finally:
+        if series := report.named(evaluation.results):
+            page = report.write_page(evaluation.results, out)
+    verdicts = [report.verdict(evaluation.results.of(name, llm.model)) for name in agents]
+    scores = scores_text({name: summarise(each.attempts) for name, each in series.items()})
+    where = f"Open {page} for plots and traces. The figures are in {out / RESULTS}."
+    typer.echo(printable("\n".join(filter(None, [scores, *verdicts, where]))))

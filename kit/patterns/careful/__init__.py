@@ -1,0 +1,1 @@
+"""Techniques that make a small model dependable, one to a file. Start with agent.py."""

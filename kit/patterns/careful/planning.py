@@ -1,0 +1,106 @@
+"""Ask for a plan, and send it back once if code can see what is wrong with it."""
+
+from kit import trace
+from kit.agents.tags import ParseError
+from kit.patterns.careful.dialogue import Dialogue
+from kit.patterns.careful.gaps import fit_in, unfold
+from kit.patterns.careful.grounding import drop_guesses
+from kit.patterns.careful.plans import Node, leaves, parse_plan, sound_lines
+from kit.patterns.careful.review import is_named, unused_items, unused_tools
+from kit.patterns.careful.signatures import python_name, signature
+from kit.patterns.careful.triage import names_a_tool
+from kit.tools.base import AnyTool
+from kit.tools.registry import ToolRegistry
+
+
+class Planner:
+    def __init__(
+        self,
+        talk: Dialogue,
+        tools: ToolRegistry,
+        techniques: frozenset[str],
+        question: str,
+        context: str,
+    ) -> None:
+        self.talk, self.tools, self.on = talk, tools, techniques
+        self.question, self.context = question, context
+        self.asked = False  # Whether a plan has been asked for at all.
+        self.declined = False  # Whether the model's last word was that no tool can help.
+        if context:
+            talk.tell(context)
+
+    @property
+    def known(self) -> str:
+        """All that a value may come from: what the user said, and what tools have returned."""
+        results = [m.content for m in self.talk.run.messages if m.role == "tool" and not m.error]
+        return "\n".join([self.context, self.question, *results])
+
+    @property
+    def may_use_memory(self) -> bool:
+        """Whether the answer may come from what the model knows, since no tool bears on it."""
+        return not self.asked or (self.declined and not names_a_tool(self.question, self.tools))
+
+    async def first_plan(self) -> list[Node]:
+        self.asked = True
+        if "plans" in self.on:
+            self.talk.tell("\n".join(["Functions:", *map(signature, self.tools), ""]))
+        plan, faults = await self.draft(f"Question: {self.question}")
+        if "reflection" in self.on and self.talk.turns_left > 1:
+            # Technique: let the model criticise itself. Off by default: chapter 12 shows why.
+            plan, faults = await self.draft("Check that plan for mistakes, then write it again.")
+        if (faults := faults + self._gaps(plan)) and self.talk.turns_left > 1:
+            trace.emit("note", text=f"Plan sent back: {' '.join(faults)}")
+            again = f"{' '.join(faults)} Write the whole plan again.\nQuestion: {self.question}"
+            with self.talk.aside():
+                other, left = await self.draft(again)
+            wanted = self._unused(plan)
+            keeps_all = not wanted or _tools_in(plan) <= _tools_in(other)
+            if other and keeps_all and (not plan or len(left + self._gaps(other)) < len(faults)):
+                return other
+            if plan and wanted and is_named(wanted[0], self.question) and self.talk.turns_left > 1:
+                return await fit_in(self.talk, plan, wanted[0], self.question)
+        # A call that is filled in with nothing but "" is not about this question at all.
+        return [n for n in plan if "grounding" not in self.on or not _is_blank(n)]
+
+    async def draft(self, request: str) -> tuple[list[Node], list[str]]:
+        """One try at a plan, and what is wrong with it."""
+        reply = await self.talk.ask(request, tools=[] if "plans" in self.on else list(self.tools))
+        if reply.is_cut_off:
+            return [], ["That was too long."]
+        plan = [Node(call.tool_name, call.arguments or {}) for call in reply.tool_calls or []]
+        faults = []
+        try:
+            plan = plan or (parse_plan(reply.content, self.tools) if "plans" in self.on else [])
+        except ParseError as error:
+            plan, faults = sound_lines(reply.content, self.tools), [str(error)]
+        self.declined = not plan and ("plans" not in self.on or "NONE" in reply.content)
+        if not (plan or self.declined):
+            return [], faults or ["Write calls, or else NONE."]
+        for tool in self._unused(plan):
+            unfold(plan, tool)
+        nodes = [node for root in plan for node in root.walk() if node.tool in self.tools]
+        guessed = [
+            value
+            for node in (nodes if "grounding" in self.on else [])
+            for value in drop_guesses(node, self.tools[node.tool], self.known)
+        ]
+        return plan, faults + [
+            f"{value!r} is a guess: it is not in the question." for value in guessed
+        ]
+
+    def _unused(self, plan: list[Node]) -> list[AnyTool]:
+        return unused_tools(self.question, plan, self.tools) if "review" in self.on else []
+
+    def _gaps(self, plan: list[Node]) -> list[str]:
+        items = unused_items(self.question, plan, self.tools) if "review" in self.on else []
+        gaps = [f"The question also needs {python_name(t.name)}." for t in self._unused(plan)]
+        return gaps + [f"No call uses {item}." for item in items]
+
+
+def _is_blank(node: Node) -> bool:
+    records = [value for value in node.arguments.values() if isinstance(value, dict)]
+    return any(set(leaves(record)) == {""} for record in [node.arguments, *records])
+
+
+def _tools_in(plan: list[Node]) -> set[str]:
+    return {node.tool for root in plan for node in root.walk()}

@@ -1,0 +1,148 @@
+"""Technique: after an error, correct the call's form. Never change what it asks about.
+
+Told that there is no Fido, only Rex, a small model looks up Rex and reports that as
+Fido. So the model proposes, and code checks that each value is still the same item.
+"""
+
+import json
+import re
+from typing import Any
+
+from kit import trace
+from kit.agents.tags import ParseError
+from kit.patterns.careful import examples
+from kit.patterns.careful.dialogue import Dialogue
+from kit.patterns.careful.forms import from_the_error, in_the_form_of, samples_in
+from kit.patterns.careful.plans import leaves, parse_plan
+from kit.patterns.careful.sameness import same_item
+from kit.patterns.careful.signatures import call_text, python_name
+from kit.patterns.careful.words import within, words
+from kit.patterns.guard import error_type
+from kit.tools.call import ToolCall, ToolCallResult
+from kit.tools.registry import ToolRegistry
+
+# A person said no, or the call may have had its effect. Neither is ours to overrule.
+FINAL = ("Denied", "StillRunning", "TimeoutError", "Repeated")
+_INVITES_RETRY = re.compile(r"(?<!not )(?<!n't )(?<!never )\b(?:try again|retry)", re.IGNORECASE)
+_PASSING = re.compile(r"\b(?:busy|temporar|rate limit|unavailable)", re.IGNORECASE)
+_MAY_HAVE_ACTED = re.compile(r"\b(?:may|might) (?:or may not )?(?:have|already)|\balready\b")
+
+
+def error_message(result: ToolCallResult) -> str:
+    try:
+        return str(json.loads(result.text)["message"])
+    except (ValueError, LookupError, TypeError):
+        return result.text
+
+
+def may_repair(result: ToolCallResult) -> bool:
+    said = error_message(result)
+    invited = error_type(result) != "Denied" and _INVITES_RETRY.search(said)
+    return not _MAY_HAVE_ACTED.search(said) and bool(invited or error_type(result) not in FINAL)
+
+
+def asks_for_retry(result: ToolCallResult) -> bool:
+    """Whether the tool itself says that the same call may work next time."""
+    said = error_message(result)
+    return bool(_INVITES_RETRY.search(said) or _PASSING.search(said))
+
+
+async def propose(
+    talk: Dialogue, tools: ToolRegistry, failed: ToolCall, error: str, from_result: bool
+) -> ToolCall | None:
+    """Another call about the same item, or None. `from_result`: an input was a tool's result."""
+    if mended := from_the_error(tools, failed, error):
+        return mended
+    if from_result and (mended := _new_name_in(talk, failed, error)):
+        return mended
+    redirects = any(name in error for name in tools.names if name != failed.tool_name)
+    if (culprit := culprit_of(failed, error)) and not (redirects or from_result):
+        mended = await _rewrite_value(talk, failed, culprit, error)
+    else:
+        mended = await _rewrite_call(talk, tools, failed, error)
+    if (call := mended) is None:
+        return None
+    labels = " ".join([*(failed.arguments or {}), error])
+    for old, new in _changes(failed, call):
+        narrowed = from_result and words(new) and within(new, old)  # Part of a sentence.
+        same = narrowed or same_item(old, new, _labels(labels, new))
+        if not (same or (new not in samples_in(error) and await _synonym(talk, old, new))):
+            trace.emit("note", text=f"Repair refused: {new!r} is not {old!r}.")
+            return None
+    return None if call.signature == failed.signature else call
+
+
+def _new_name_in(talk: Dialogue, failed: ToolCall, error: str) -> ToolCall | None:
+    """A result was a sentence where a name was wanted. Take the one name that is news."""
+    arguments = failed.arguments or {}
+    if not (name := culprit_of(failed, error)):
+        return None
+    asked = " ".join(m.content for m in talk.run.messages if m.role == "user")
+    phrases = re.findall(r"\b[A-Z\d][\w-]*(?: [A-Z\d][\w-]*)*", arguments[name])
+    news = {phrase for phrase in phrases if not within(phrase, asked)} - {arguments[name]}
+    if len(news) != 1:
+        return None
+    return ToolCall(tool_name=failed.tool_name, arguments=arguments | {name: news.pop()})
+
+
+def culprit_of(failed: ToolCall, error: str) -> str | None:
+    """The text argument that the error is about, if that is clear."""
+    texts = {name: v for name, v in (failed.arguments or {}).items() if isinstance(v, str)}
+    quoted = [name for name, value in texts.items() if value in error]
+    named = [name for name in failed.arguments or {} if within(name, error)]
+    suspects = quoted or named or list(failed.arguments or {})
+    return suspects[0] if len(suspects) == 1 and suspects[0] in texts else None
+
+
+async def _rewrite_value(talk: Dialogue, failed: ToolCall, name: str, error: str) -> ToolCall:
+    arguments = dict(failed.arguments or {})
+    asked = f"Rule: {error}\nValue: {arguments[name]}\nThe value, by that rule:"
+    arguments[name] = await talk.ask_afresh(asked, examples.REWRITES)
+    for sample in samples_in(error):
+        arguments[name] = in_the_form_of(sample, arguments[name])
+    return ToolCall(tool_name=failed.tool_name, arguments=arguments)
+
+
+async def _rewrite_call(
+    talk: Dialogue, tools: ToolRegistry, failed: ToolCall, error: str
+) -> ToolCall | None:
+    with talk.aside():
+        reply = await talk.ask(f"Correct this one call, as its error says: {call_text(failed)}")
+    try:
+        nodes = [node for root in parse_plan(reply.content, tools) for node in root.walk()]
+    except ParseError:
+        return None
+    fits = (n for n in nodes if not n.inputs and (n.tool == failed.tool_name or n.tool in error))
+    return next((ToolCall(tool_name=n.tool, arguments=n.arguments) for n in fits), None)
+
+
+def _changes(failed: ToolCall, call: ToolCall) -> list[tuple[Any, Any]]:
+    """Each value that was dropped or replaced, beside what stands in its place."""
+    before, after = list(leaves(failed.arguments or {})), list(leaves(call.arguments or {}))
+    gone, come = [v for v in before if v not in after], [v for v in after if v not in before]
+    return list(zip(gone, come + [""] * len(gone), strict=False))
+
+
+def _labels(text: str, new: Any) -> str:
+    """A code may gain its prefix, as 107 does in "AB0107". A name may gain no new word."""
+    return text if re.search(r"\d", str(new)) else ""
+
+
+async def _synonym(talk: Dialogue, old: Any, new: Any) -> bool:
+    """Only words can be synonyms. The model judges with the error and its options out of sight."""
+    if not (isinstance(old, str) and isinstance(new, str) and new) or re.search(r"\d", old + new):
+        return False
+    if old.istitle() and new.istitle():  # Two names are two things.
+        return False
+    asked, choices = f"Same or different: {old}, {new}", {"enum": ["different", "same"]}
+    return await talk.ask_afresh(asked, examples.COMPARISONS, choices) == "same"
+
+
+def describe_change(first: ToolCall, last: ToolCall) -> str:
+    """What to tell the user, if the call that worked is not the one first made."""
+    changes = [f"read {old!r} as {new!r}" for old, new in _changes(first, last) if new != ""]
+    if first.tool_name != last.tool_name:
+        changes.append(
+            f"used {python_name(last.tool_name)}, as {python_name(first.tool_name)} advised"
+        )
+    return f"(I {', and '.join(changes)}.)" if changes else ""

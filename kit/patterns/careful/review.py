@@ -1,0 +1,93 @@
+"""Technique: check the answer against the question and the results, before the user sees it."""
+
+import itertools
+import re
+
+from kit.patterns.careful.plans import Node, leaves
+from kit.patterns.careful.repair import error_message
+from kit.patterns.careful.signatures import call_text, signature
+from kit.patterns.careful.words import VERBS, stems, within, words
+from kit.tools.base import AnyTool
+from kit.tools.registry import ToolRegistry
+
+SHORT_RESULT = 5  # Words. An answer should quote a result this short, and may sum up a longer one.
+
+
+def unused_tools(question: str, plan: list[Node], tools: ToolRegistry) -> list[AnyTool]:
+    """Tools that are about something in the question which no planned call covers."""
+    used = {node.tool for root in plan for node in root.walk()}
+    asked = stems(question)
+    left = asked - VERBS - stems(" ".join(signature(tools[n]) for n in used if n in tools))
+
+    def is_asked_for(tool: AnyTool) -> bool:
+        own = stems(tool.name) - VERBS
+        by_name = left & own and 2 * len(asked & own) >= len(own)
+        return bool(by_name) or len(left & stems(tool.description)) > 1
+
+    return list(filter(is_asked_for, tools))
+
+
+def is_named(tool: AnyTool, question: str) -> bool:
+    """Whether the question has every word of the tool's name."""
+    return stems(tool.name) - VERBS <= stems(question)
+
+
+def unused_items(question: str, plan: list[Node], tools: ToolRegistry) -> list[str]:
+    """The names and numbers in the question that a plan does nothing with."""
+    nodes = [node for root in plan for node in root.walk()]
+    values = [v for node in nodes for v in leaves(node.arguments) if not isinstance(v, Node)]
+    used = " ".join(
+        [*map(str, values), *(signature(t) for t in tools if t.name in {n.tool for n in nodes})]
+    )
+    return [fact for fact in _facts(question) if plan and not within(fact, used)]
+
+
+def invented(answer: str, known: str, plan: list[Node], tools: ToolRegistry) -> list[str]:
+    """The numbers and names in `answer` that come from no call, result, question or tool."""
+    nodes = [node for root in plan for node in root.walk()]
+    used, calls = {n.tool for n in nodes}, [call_text(n.call) for n in nodes if n.call and n.worked]
+    known = " ".join(
+        [known, *calls, *_sums(plan), *(signature(t) for t in tools if t.name in used)]
+    )
+    return [fact for fact in _facts(answer) if not within(fact, known)]
+
+
+def _facts(text: str) -> list[str]:
+    """Its numbers, and the words that have a capital without starting a sentence."""
+    text = re.sub(r"^\s*\d+[.)] ", "", text, flags=re.MULTILINE)  # A list's own numbers.
+    text = re.sub(r"(?<=\d) (?:degrees )?[A-Z]\w*", "", text)  # A unit, spelt out.
+    numbers = [re.sub(r"(\.\d+?)0+$", r"\1", n) for n in re.findall(r"\d(?:[\d,.]*\d)?", text)]
+    names = re.findall(r"(?<=[\w,:] )[\"']?([^\W\d_]+)", text)
+    return [*numbers, *(name for name in names if name[0].isupper())]
+
+
+def _sums(plan: list[Node]) -> list[str]:
+    """An answer may add results up, or give the difference of two, if it does so correctly."""
+    texts = (node.result.text for node in plan if node.result)
+    numbers = [float(found[0]) for text in texts if (found := re.match(r"-?\d+(\.\d+)?", text))]
+    gaps = [abs(a - b) for a, b in itertools.combinations(numbers[:10], 2)]
+    return [f"{value:.10g}" for value in [sum(numbers), *gaps]]
+
+
+def left_out(answer: str, plan: list[Node]) -> list[Node]:
+    """The outermost calls whose short results `answer` does not give."""
+    return [
+        node
+        for node in plan
+        if node.result
+        and node.worked
+        and len(said := words(node.result.text)) <= SHORT_RESULT
+        and not within(" ".join([w for w in said if w.isdecimal()] or said), answer)
+    ]
+
+
+def report(plan: list[Node]) -> str:
+    """What the calls gave, in plain words. No model writes this, so nothing in it is made up."""
+    lines = []
+    for root in plan:
+        node = next((n for n in root.walk() if n.result and n.result.error), root)
+        if node.call and node.result and node.result.error:
+            lines.append(f"I could not get {call_text(node.call)}: {error_message(node.result)}")
+        elif node.call and node.result:
+            lines.append(f"{call_text(node.call)} gave {node.result.text}")
+    return "\n".join(dict.fromkeys(lines))

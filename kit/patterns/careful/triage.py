@@ -1,0 +1,28 @@
+"""Technique: decide first whether any tool is needed.
+
+A small model that has just read a list of tools calls one, even for the capital of France. Asked
+to sort the question into one of two kinds, with that list out of sight, it chooses well.
+"""
+
+from kit.patterns.careful.dialogue import Dialogue, as_turns
+from kit.patterns.careful.words import VERBS, stems
+from kit.tools.registry import ToolRegistry
+
+RULE = (
+    "When asked to sort a question, reply 'common' if any educated person could answer it from "
+    "memory, and 'lookup' if it needs private records, live data or an action."
+)
+
+
+async def is_common(talk: Dialogue, question: str) -> bool:
+    """Any reply but "common" counts as "lookup": a needless call is the cheaper mistake."""
+    reply = await talk.ask_afresh(asked := f"Sort: {question}")
+    if common := reply.casefold().rstrip(".") == "common":
+        talk.messages += as_turns([(asked, "common")])  # As in the examples, before an answer.
+    return common
+
+
+def names_a_tool(question: str, tools: ToolRegistry) -> bool:
+    """Whether it has a word of some tool's name, or two of its description."""
+    asked = stems(question) - VERBS
+    return any(asked & stems(t.name) or len(asked & stems(t.description)) > 1 for t in tools)

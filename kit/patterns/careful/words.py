@@ -1,0 +1,47 @@
+"""Comparing texts by their words, whatever their case, punctuation or endings."""
+
+import re
+
+SMALL = set(
+    """a about also am an and any are as at be been both but by can could did do does each for from
+    get give had has have her here his how i if in into is it its many me much my need no not now
+    of on one or our out please she so tell than that the their them then there these they this
+    those to us was we were what when where which who whom whose why will with would yes you
+    your s t""".split()  # noqa: SIM905
+)
+_MONTHS = "january february march april may june july august september october november december"
+_COUNTS = "zero one two three four five six seven eight nine ten eleven twelve"
+NUMBERS = {name: str(n) for n, name in enumerate(_COUNTS.split())}
+MONTHS = {form: str(n) for n, name in enumerate(_MONTHS.split(), 1) for form in (name, name[:3])}
+
+
+def words(text: object) -> list[str]:
+    """Runs of letters and of digits: "B-07" and "b7" both give ["b", "7"]."""
+    plain = re.sub(r"(?<=\d),(?=\d{3}\b)|(?<=\d)(?:st|nd|rd|th)\b", "", str(text).casefold())
+    found = re.findall(r"\d+|[^\W\d_]+", plain)
+    return [(word.lstrip("0") or "0") if word.isdecimal() else word for word in found]
+
+
+def stem(word: str) -> str:
+    """Crude, but "towns" meets "town", and "discovered" meets "discoverer"."""
+    return re.sub(r"(?<=\w{3})(?:ers|er|ed|ing|es|s|e)$", "", word) if word.isalpha() else word
+
+
+def stems(text: object) -> set[str]:
+    """The words that carry meaning, with numbers and months as digits as well."""
+    found = words(text)
+    digits = {(NUMBERS | MONTHS).get(word, "") for word in found} - {""}
+    return {stem(word) for word in found if word not in SMALL} | digits
+
+
+def within(part: object, whole: object) -> bool:
+    """Whether every word of `part` is in `whole`, in any order and in any form."""
+    known = stems(whole) | set(words(whole)) | {"0"}  # As in 4.0, or 9:00.
+    as_digits = NUMBERS | MONTHS
+    return all(
+        word in SMALL or stem(word) in known or as_digits.get(word) in known for word in words(part)
+    )
+
+
+# Any tool may have one of these in its name, and any question may too.
+VERBS = stems("find check look lookup search list show fetch make name")

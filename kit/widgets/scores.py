@@ -1,0 +1,88 @@
+"""Scores as a table and as plots, for a notebook or for the page that `kit eval` writes."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from kit.evaluation.attempt import Attempt
+from kit.evaluation.scoring import MEANINGS
+from kit.evaluation.summary import Summary, summarise
+from kit.widgets.markup import frame, macro
+from kit.widgets.output import show
+from kit.widgets.plots import AMBER, BLUE, INK, RED, plot_html
+
+GREEN, VIOLET = "#20a860", "#a070e8"
+COLOURS = dict(zip(MEANINGS, [BLUE, VIOLET, AMBER, RED, INK], strict=True))
+HATCHES = dict(zip(MEANINGS, ["", "..", "", "//", "xx"], strict=True))
+
+Summaries = Mapping[str, Summary]
+
+
+def show_scores(runs: Mapping[str, Sequence[Attempt]], by_kind: bool = False) -> None:
+    """Compare named lists of attempts: how each task ended, or else the success of each kind."""
+    summaries = {name: summarise(attempts) for name, attempts in runs.items()}
+    picture = kinds_plot(summaries) if by_kind else outcomes_plot(summaries)
+    show(scores_text(summaries), frame(picture + macro("scores.html", "table", summaries)))
+
+
+def scores_text(summaries: Summaries) -> str:
+    lines = []
+    for name, s in summaries.items():
+        ends = ", ".join(f"{n} {MEANINGS[how]}" for how, n in s.outcomes.items() if n)
+        lines += [
+            f"{name}: {s.solved}",
+            *(f"  {kind}: {rate}" for kind, rate in s.by_kind.items()),
+            f"  Outcomes: {ends}.",
+            f"  Mean {s.mean_turns:.1f} turns, {s.mean_tokens:.0f} tokens, {s.mean_seconds:.1f} s.",
+        ]
+    return "\n".join(lines)
+
+
+def outcomes_plot(summaries: Summaries) -> str:
+    about = "; ".join(f"{name}: {summary.solved}" for name, summary in summaries.items())
+    height = 1.3 + 0.42 * len(summaries)
+    return plot_html(lambda axes: draw_outcomes(axes, summaries), f"Solved. {about}", height)
+
+
+def draw_outcomes(axes: Axes, summaries: Summaries) -> None:
+    """One bar for each agent, split by outcome. The whisker is the interval of "solved"."""
+    rows, left = range(len(summaries)), [0.0] * len(summaries)
+    for outcome, meaning in MEANINGS.items():
+        shares = [s.outcomes[outcome] / s.solved.total for s in summaries.values()]
+        if any(shares):
+            style: dict[str, Any] = {
+                "color": COLOURS[outcome],
+                "hatch": HATCHES[outcome],
+                "label": meaning,
+            }
+            axes.barh(rows, shares, left=left, height=0.7, edgecolor="white", linewidth=0, **style)
+        left = [a + b for a, b in zip(left, shares, strict=True)]
+    for row, s in enumerate(summaries.values()):
+        axes.plot([s.solved.low, s.solved.high], [row, row], "|-", color="black", linewidth=1.3)
+        axes.text(1.01, row, f"{s.solved.count}/{s.solved.total}", va="center")
+    axes.set_yticks(rows, list(summaries))
+    axes.set(xlim=(0, 1), ylim=(len(summaries) - 0.5, -0.5))
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.figure.legend(loc="outside upper center", ncols=3, fontsize=10)
+
+
+def kinds_plot(summaries: Summaries) -> str:
+    kinds = list(dict.fromkeys(kind for s in summaries.values() for kind in s.by_kind))
+
+    def draw(axes: Axes) -> None:
+        axes.set_prop_cycle(color=[AMBER, BLUE, GREEN, VIOLET, RED, INK])
+        step = 0.7 / len(summaries)
+        for n, (name, summary) in enumerate(summaries.items()):
+            rates = list(summary.by_kind.values())
+            at = [kinds.index(kind) + (n + 0.5) * step - 0.35 for kind in summary.by_kind]
+            bars = [[r.share - r.low for r in rates], [r.high - r.share for r in rates]]
+            shares = [r.share for r in rates]
+            axes.errorbar(at, shares, bars, fmt="os^Dv*"[n % 6], capsize=3, label=name)
+        axes.set_xticks(range(len(kinds)), kinds)
+        axes.set(ylim=(-0.05, 1.05), ylabel="solved, with 95% interval")
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.figure.legend(loc="outside upper center", ncols=3, fontsize=10)
+
+    return plot_html(draw, "Success by kind of task. The table has the figures.", 3.6)

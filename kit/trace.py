@@ -80,6 +80,11 @@ def listen_everywhere(listener: Listener) -> Iterator[None]:
         _watchers.remove(listener)
 
 
+def heard() -> bool:
+    """Whether anybody would get an event, so that one which is costly to build is worth it."""
+    return bool(_watchers or _listeners.get())
+
+
 def watched() -> bool:
     """Whether a view is open, so that detail which costs an extra request is worth fetching."""
     return bool(_watchers)

@@ -28,6 +28,8 @@ def no_outside_settings(monkeypatch, dead_host):
     for name in (
         "KIT_MODE",
         "KIT_MODEL",
+        "KIT_BASE_URL",
+        "KIT_API_KEY",
         "KIT_TIMEOUT",
         "KIT_COURSE",
         "KIT_RECORDING",

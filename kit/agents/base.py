@@ -14,6 +14,7 @@ from kit.tools.base import AnyTool
 from kit.tools.decorator import tool
 from kit.tools.registry import ToolLike, ToolRegistry
 
+DEEPEST = 8  # Agents that are each other's tools would otherwise never stop.
 current_run: ContextVar[Run | None] = ContextVar("current_run", default=None)
 
 
@@ -40,6 +41,7 @@ class Agent(ABC):
         """Do `task`. Given the messages of an unfinished run, carry on from them."""
         run = self.begin(task)
         asked = next((m.content for m in run.messages if m.role == ChatRole.USER), "")
+        run.depth = outer.depth + 1 if (outer := current_run.get()) else 0
         token = current_run.set(run)
         try:
             with (
@@ -69,9 +71,11 @@ class Agent(ABC):
         """This agent as a tool for another. A run with no answer gives an error result."""
 
         async def delegate(task: str) -> str:
+            if (outer := current_run.get()) and outer.depth >= DEEPEST:
+                raise RuntimeError(f"helpers are {DEEPEST} deep already; do this one yourself")
             result = await self.run(task)
             if result.finish_reason != "final_answer":
-                raise RuntimeError(f"{name} stopped without an answer: {result.finish_reason}")
+                raise RuntimeError(f"{name} stopped without an answer: {result.why_unanswered}")
             return result.answer
 
         delegate.__name__ = name

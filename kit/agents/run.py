@@ -22,7 +22,7 @@ REPEATED = (
 
 @dataclass
 class AgentResult:
-    """How a run went. `answer` is empty unless `finish_reason` is "final_answer"."""
+    """How a run went. Only with the `finish_reason` "final_answer" has the model answered."""
 
     answer: str
     finish_reason: str
@@ -38,11 +38,17 @@ class AgentResult:
         """Every call that the model made, in order."""
         return [call for message in self.messages for call in message.tool_calls or []]
 
+    @property
+    def why_unanswered(self) -> str:
+        """The finish reason, and whatever the agent had to say in place of an answer."""
+        return ". ".join(filter(None, [self.finish_reason, self.answer]))
+
 
 @dataclass(eq=False)
 class Run:
     messages: list[ChatMessage]
     turns: int = 0
+    depth: int = 0  # How many runs this one is inside.
     answer: str = ""
     trace: Trace = field(default_factory=Trace)
     usage: TokenUsage = field(default_factory=TokenUsage)

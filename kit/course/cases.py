@@ -118,6 +118,7 @@ class Case:
     title: str
     why: str
     run: CaseFunction
+    part: str = ""  # In a check that is graded in parts: the one that this case belongs to.
 
 
 @dataclass
@@ -131,12 +132,20 @@ class Check:
     cpu_seconds: float = 2
     wall_seconds: float = 30  # Generous, so that a busy machine changes no mark.
     cases: list[Case] = field(default_factory=list)
+    parts: Mapping[str, int] = field(default_factory=dict)  # Points that are earned separately.
 
-    def case(self, title: str, why: str) -> Callable[[F], F]:
+    def __post_init__(self) -> None:
+        if self.parts and sum(self.parts.values()) != self.points:
+            raise ValueError(f"The parts' points must add up to {self.points}.")
+
+    def case(self, title: str, why: str, part: str = "") -> Callable[[F], F]:
         """Add a case, sync or async. `title` says what a right answer does; `why`, why it must."""
 
+        if part not in (self.parts or [""]):
+            raise ValueError(f"{title!r} must name one of the parts {list(self.parts)}.")
+
         def add(function: F) -> F:
-            self.cases.append(Case(title, why, function))
+            self.cases.append(Case(title, why, function, part))
             return function
 
         return add

@@ -4,7 +4,7 @@ import inspect
 import linecache
 import traceback
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kit.course.cases import Answer, Check, Mistake, Trial
@@ -21,6 +21,17 @@ def run_check(exercise_id: str, namespace: Mapping[str, Any], course: Course) ->
     Whatever the answer does ends in a report. A fault in the check itself raises `CheckError`.
     """
     check = course.exercise(exercise_id).check
+    if not check.parts:
+        return _run(exercise_id, check, namespace)
+    reports = []
+    for part, points in check.parts.items():  # Each runs, whatever became of those before it.
+        cases = [case for case in check.cases if case.part == part]
+        alone = replace(check, points=points, cases=cases, parts={})
+        reports.append(_run(exercise_id, alone, namespace))
+    return Report.of_parts(reports)
+
+
+def _run(exercise_id: str, check: Check, namespace: Mapping[str, Any]) -> Report:
     attempt = _Attempt(exercise_id, check, Answer(namespace))
     run = LimitedRun(attempt.run_cases)
     limit = run.run(check.cpu_seconds, check.wall_seconds)

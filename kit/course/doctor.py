@@ -9,6 +9,7 @@ from importlib import metadata
 
 from packaging.version import Version
 
+from kit.course import openai_choice
 from kit.course.connection import chosen_mode
 from kit.course.discovery import NoLiveModel, calls_tools, choose_model, reach_server
 from kit.course.paths import course_dir
@@ -75,6 +76,9 @@ def _proxy() -> Iterator[Finding]:
 
 
 def _model() -> Iterator[Finding]:
+    if openai_choice.base_url():
+        yield Finding(f"The server that KIT_BASE_URL names has {openai_choice.choose_model()}.")
+        return
     client = reach_server()
     yield Finding("Ollama answers.")
     model = choose_model()

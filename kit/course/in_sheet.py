@@ -16,7 +16,7 @@ from kit.errors import KitError
 from kit.widgets.feedback import show_hints, show_report
 
 if TYPE_CHECKING:
-    from kit.llms.ollama import OllamaLLM
+    from kit.course.connection import LLM
 
 _solved: dict[str, bool] = {}  # How each exercise's latest check went, in this kernel.
 _hints_asked: Counter[str] = Counter()
@@ -52,7 +52,7 @@ def hint(exercise_id: str) -> None:
     show_hints(exercise_id, hints[: _hints_asked[exercise_id]], len(hints))
 
 
-def live_model(after: str) -> "OllamaLLM | None":
+def live_model(after: str) -> "LLM | None":
     """A live model to try a solved exercise on. Otherwise None, and one line that says why."""
     if _grading():
         print("Skipped: live cells do not run while a sheet is graded.")

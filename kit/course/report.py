@@ -1,6 +1,6 @@
 """The outcome of checking one exercise, and the words that a learner reads."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, field_validator
 
@@ -25,7 +25,7 @@ class Failure(BaseModel):
 
 
 class Report(BaseModel):
-    """How one answer did. Points are all or nothing."""
+    """How one answer did. Points are all or nothing, unless the exercise has parts."""
 
     exercise: str
     status: Status
@@ -36,6 +36,20 @@ class Report(BaseModel):
     cases: int = 0
     printed: str = ""  # The start of what the answer printed while it was checked.
 
+    @classmethod
+    def of_parts(cls, parts: list["Report"]) -> "Report":
+        """The sum of the parts, with the first thing to fix."""
+        statuses = {part.status for part in parts}
+        counts = ("points", "max_points", "cases_passed", "cases")
+        whole: dict[str, Any] = {name: sum(getattr(p, name) for p in parts) for name in counts}
+        whole["status"] = statuses.pop() if len(statuses) == 1 else "failed"
+        return next((part for part in parts if part.failure), parts[0]).model_copy(update=whole)
+
+    @property
+    def share(self) -> float:
+        """How much of the exercise's worth was earned."""
+        return 1.0 if self.status == "passed" else self.points / (self.max_points or 1)
+
     @property
     def headline(self) -> str:
         if self.status == "not_started":
@@ -44,6 +58,7 @@ class Report(BaseModel):
             tally = "correct" if self.cases < 2 else f"all {self.cases} checks pass"
             return f"{self.exercise}: {tally}. {self.points} point{'s' * (self.points != 1)}."
         tally = f"{self.cases_passed} of {self.cases} checks pass. " if self.cases > 1 else ""
+        tally += f"{self.points} of {self.max_points} points so far. " if self.points else ""
         return f"{self.exercise}: {tally}Next to fix: {self.failure.title}."
 
     @property

@@ -86,7 +86,7 @@ class Scheme:
 
     def _score(self, paper: Paper) -> tuple[float, int]:
         reports = paper.result.reports if paper.result else []
-        passed = sum(self.worth.get(r.exercise, 0) for r in reports if r.status == "passed")
+        passed = sum(self.worth.get(report.exercise, 0) * report.share for report in reports)
         return passed, sum(report.status != "not_started" for report in reports)
 
     def _mark(self, student: str, exercise: str, paper: Paper | None) -> Mark:
@@ -99,6 +99,8 @@ class Scheme:
                 mark.points, mark.remark = None, f"{FAULT}: {cause or 'not marked yet'}"
             elif mark.report.status == "passed":
                 mark.points = mark.most
+            elif mark.report.points:
+                mark.points = round(mark.most * mark.report.share, 2)
         if override := self._overrides.get((student, exercise)):
             mark.points, reason = override
             mark.remark = f"{exercise} was set to {mark.points:g} by the instructor"

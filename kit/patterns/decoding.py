@@ -39,13 +39,19 @@ async def decode_with_mask(
         await llm.respond(asked, schema=schema, top_logprobs=top, num_predict=60)
     chunks = [chunk for e in events if e.kind == "model.response" for chunk in e.data["chunks"]]
     choices, text = [], ""
-    for entry in (entry for chunk in chunks for entry in chunk.get("logprobs") or []):
+    for entry in (entry for chunk in chunks for entry in _entries(chunk)):
         candidates = [_judge(other, text, check) for other in entry.get("top_logprobs") or []]
         choices.append(TokenChoice(text, candidates, _judge(entry, text, check)))
         text += entry["token"]
     if not choices:
         raise ModelError("This model reports no token probabilities. Use one from kit.connect().")
     return choices
+
+
+def _entries(chunk: dict[str, Any]) -> list[dict[str, Any]]:
+    """Ollama lists a chunk's tokens at its top, and OpenAI's format inside its one choice."""
+    [choice, *_] = chunk.get("choices") or [{}]
+    return chunk.get("logprobs") or (choice.get("logprobs") or {}).get("content") or []
 
 
 def _judge(entry: dict[str, Any], text: str, check: PrefixCheck) -> Candidate:

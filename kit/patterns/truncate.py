@@ -19,9 +19,13 @@ class Truncate(Guard):
 
     async def __call__(self, tool_call: ToolCall, *args: Any, **kwargs: Any) -> ToolCallResult:
         result = await self.inner(tool_call)
-        text = result.text
-        if len(text) <= self.max_chars:
+        if len(text := result.text) <= self.max_chars:
             return result
-        # Without the marker, the model would take a part for the whole.
-        marker = f"\n[truncated: {len(text) - self.max_chars} more characters; ask for less]"
-        return result.model_copy(update={"content": text[: self.max_chars] + marker})
+        return result.model_copy(update={"content": truncated(text, self.max_chars)})
+
+
+def truncated(text: str, max_chars: int) -> str:
+    """Without the marker, the model would take a part for the whole."""
+    if len(text) <= max_chars:
+        return text
+    return f"{text[:max_chars]}\n[truncated: {len(text) - max_chars} more characters; ask for less]"

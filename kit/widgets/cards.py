@@ -92,4 +92,5 @@ class NoteCard(Card):
     title: str
     text: str = ""
     picture: str = ""  # For a node: its graph, as a base64 SVG.
+    message: str = ""  # For a protocol's message: its JSON.
     seconds: float | None = 0

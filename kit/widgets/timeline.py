@@ -40,11 +40,13 @@ class Timeline:
         elif card := self._open.get(event.span):
             self._update(card, event)
         if note := note_for(event):
-            around = event.span if event.kind == "note" else event.parent
+            around = event.parent if "." in event.kind else event.span
             depth = self._depth_inside.get(around, 0)
             line = NoteCard(depth=depth, started=event.time, title=note[0], text=note[1])
             if shape := event.data.get("graph"):
                 line.picture = graph_picture(shape, event.data["name"])
+            if event.kind == "protocol":
+                line.message = pretty_json(event.data.get("message"))
             self.cards.append(line)
 
     def _start(self, event: Event) -> None:

@@ -51,12 +51,25 @@ def failure_text(outcome: dict[str, Any]) -> str:
     return f"{exception['type']}: {exception['message']}".removesuffix(": ")
 
 
+def plan_text(plan: dict[str, Any]) -> str:
+    """One line for each step: done, still to do, new, or dropped."""
+    lines = [f"✓ {step} → {clip(result, 200)}" for step, result in plan["done"]]
+    lines += [f"+ {step} (new)" if step in plan["added"] else f"○ {step}" for step in plan["todo"]]
+    lines += [f"✗ {step} (dropped)" for step in plan["dropped"]]
+    return "".join(f"\n{line}" for line in lines) or "no steps"
+
+
 def note_for(event: Event) -> tuple[str, str] | None:
     """The title and text of an event that is shown as one line, or None for any other."""
     data = event.data
     match event.kind:
         case "note":
             return "Note", str(data.get("text", ""))
+        case "protocol":
+            way = "→ sent" if data.get("sent") else "← received"
+            return f"{data.get('protocol')} {way}", str(data.get("about", ""))
+        case "plan":
+            return str(data.get("title", "Plan")), plan_text(data)
         case "node.start":
             return "Node", str(data.get("label") or data.get("name", ""))
         case "agent.start":

@@ -112,7 +112,9 @@ class Handler(BaseHTTPRequestHandler):
                 if isinstance(chunk, threading.Event):
                     chunk.wait(120)
                     continue
-                line = json.dumps(chunk, ensure_ascii=False).encode() + b"\n"
+                if not isinstance(chunk, bytes):
+                    chunk = json.dumps(chunk, ensure_ascii=False).encode()
+                line = chunk + b"\n"
                 self.wfile.write(b"%x\r\n%s\r\n" % (len(line), line))
             self.wfile.write(b"0\r\n\r\n")
 

@@ -89,7 +89,9 @@ class Marking:
             if news.fault:
                 self._faults[exercise.id] = news.fault
             elif news.report and not news.stop:
-                self._reports[exercise.id] = news.report
+                earlier = self._reports.get(exercise.id)
+                if not earlier or news.report.points >= earlier.points:  # No part is lost again.
+                    self._reports[exercise.id] = news.report
             elif news.stop:
                 self._reports[exercise.id] = failed(exercise, stopped(news.stop, self._limits))
             else:  # Code in the sheet has got in the way of the check.
@@ -110,7 +112,7 @@ class Marking:
     def _explained(self, exercise: Exercise) -> Report:
         """An answer whose cell never ran to its end has been started, whatever its check saw."""
         report = self._reports[exercise.id]
-        if report.status == "passed":
+        if report.status == "passed" or report.points:
             return report
         for step, error in self._errors.items():
             if step.cell and step.cell.answers(exercise):

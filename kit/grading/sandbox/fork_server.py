@@ -45,7 +45,8 @@ def serve(control: socket.socket, privileged: bool) -> None:
 def _warm_up() -> None:
     for package in ("tools", "llms", "agents", "patterns", "examples"):
         for module in pkgutil.iter_modules([os.path.join(kit.__path__[0], package)]):
-            importlib.import_module(f"kit.{package}.{module.name}")
+            if module.name != "openai_compatible":  # Its client is heavy, and no sheet needs it.
+                importlib.import_module(f"kit.{package}.{module.name}")
     for name in PRELOADED:
         with suppress(ImportError):  # Another version may keep it elsewhere, and is only slower.
             importlib.import_module(name)

@@ -47,8 +47,12 @@ class Recorder(httpx.AsyncBaseTransport):
         self._known[exchange.key] = exchange
         self._written.add(exchange.key)
         append_exchange(self._path, exchange)
-        if exchange.status == 200 and exchange.request.get("stream"):
-            # Any request may be watched in replay, so each needs its prompt.
+        if (
+            exchange.status == 200
+            and exchange.request.get("stream")
+            and "options" in exchange.request
+        ):
+            # Any request may be watched in replay, so each needs its prompt. Only Ollama's has one.
             await (await self.handle_async_request(prompt_request(request))).aread()
 
 

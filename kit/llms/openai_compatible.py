@@ -1,0 +1,121 @@
+"""A model behind any server that speaks OpenAI's chat format: llama.cpp, vLLM, a hosted API."""
+
+from collections.abc import AsyncIterator, Sequence
+from typing import Any
+
+import httpx
+
+from kit import trace
+from kit.llms.messages import ChatMessage, ChatRole, TokenUsage
+from kit.llms.output_schema import OutputSchema, as_json_schema, refuse_tools_with_schema
+from kit.llms.responding import RespondingLLM
+from kit.llms.transport.openai_server import OpenAIServer
+from kit.llms.transport.openai_settings import request_settings
+from kit.llms.transport.schemas import schema_for_tool
+from kit.tools.base import AnyTool
+from kit.tools.call import ToolCall, to_text
+
+
+class OpenAICompatibleLLM(RespondingLLM):
+    """The model `model` at `base_url`, such as "http://127.0.0.1:8080/v1".
+
+    Any other keyword, here or in a request, goes into the request: `temperature=0.8`, say.
+    """
+
+    def __init__(
+        self,
+        model: str,
+        base_url: str,
+        api_key: str | None = None,
+        *,
+        timeout: float = 300,
+        transport: httpx.AsyncBaseTransport | None = None,
+        **kwargs: Any,
+    ) -> None:
+        if not model.strip():
+            raise ValueError("Name a model. The server lists its own at <base_url>/models.")
+        self.model, self._settings = model, kwargs
+        self.server = OpenAIServer(base_url, api_key, timeout, transport)
+        self.source = "recorded" if self.server.replays else "live"
+
+    @property
+    def label(self) -> str:
+        return f"recorded from {self.model}" if self.server.replays else f"live, {self.model}"
+
+    async def respond(
+        self,
+        messages: Sequence[ChatMessage],
+        tools: Sequence[AnyTool] | None = None,
+        schema: OutputSchema | None = None,
+        **kwargs: Any,
+    ) -> ChatMessage:
+        shape = kwargs.pop("format", None) if schema is None else as_json_schema(schema)
+        refuse_tools_with_schema(tools, shape)
+        settings = request_settings(self._settings, kwargs, shape)
+        if tools:
+            settings["tools"] = [_tool(tool) for tool in tools]
+        sent: Any = _messages(messages)
+        async with self.server.request(self.model) as (client, wire):
+            stream = await client.chat.completions.create(
+                model=self.model, messages=sent, stream=True, extra_body=settings
+            )
+            reply = await _collect(stream)
+        reply.source = f"recorded from {self.model}" if wire.replayed else self.label
+        return reply
+
+    def __repr__(self) -> str:
+        return f"<OpenAICompatibleLLM: {self.label}>"
+
+
+def _tool(tool: AnyTool) -> dict[str, Any]:
+    parameters = schema_for_tool(tool.parameters_json_schema)
+    return {"type": "function", "function": tool.definition | {"parameters": parameters}}
+
+
+def _messages(messages: Sequence[ChatMessage]) -> list[dict[str, Any]]:
+    """Results find their calls by id. Ours are random, so we number them: requests must repeat."""
+    ids: dict[str | None, str] = {}
+    sent, count = [], 0
+    for message in messages:
+        entry: dict[str, Any] = {"role": message.role.value, "content": message.content}
+        for call in message.tool_calls or []:
+            ids[call.id_] = f"call{(count := count + 1):05}"
+            function = {"name": call.tool_name, "arguments": to_text(call.arguments or {})}
+            made = {"id": ids[call.id_], "type": "function", "function": function}
+            entry.setdefault("tool_calls", []).append(made)
+        if message.role == ChatRole.TOOL:
+            entry["tool_call_id"] = ids.get(message.tool_call_id, "unmatched")
+        sent.append(entry)
+    return sent
+
+
+async def _collect(stream: AsyncIterator[Any]) -> ChatMessage:
+    """Join the chunks. Here even a call arrives in pieces, with its arguments as JSON text."""
+    reply = ChatMessage(role=ChatRole.ASSISTANT, content="", stop_reason="repetition")
+    calls: list[list[str]] = []  # For each: its name, and then the pieces of its arguments.
+    latest: dict[int, list[str]] = {}
+    async for chunk in stream:
+        if chunk.usage:
+            reply.usage = TokenUsage.model_validate(chunk.usage, from_attributes=True)
+        for choice in chunk.choices or []:
+            delta = choice.delta
+            if thought := getattr(delta, "reasoning", "") or getattr(
+                delta, "reasoning_content", ""
+            ):
+                reply.thinking = (reply.thinking or "") + thought
+                trace.emit("model.token", text=thought, thinking=True)
+            if delta and delta.content:
+                reply.content += delta.content
+                trace.emit("model.token", text=delta.content, thinking=False)
+            for piece in (delta and delta.tool_calls) or []:
+                if piece.function and piece.function.name:  # Some servers reuse an index.
+                    latest[piece.index] = [piece.function.name]
+                    calls.append(latest[piece.index])
+                if piece.function and piece.index in latest:
+                    latest[piece.index].append(piece.function.arguments or "")
+            if choice.finish_reason:
+                reply.stop_reason = (
+                    "stop" if choice.finish_reason == "tool_calls" else choice.finish_reason
+                )
+    reply.tool_calls = [ToolCall.from_text(n, "".join(rest) or "{}") for n, *rest in calls] or None
+    return reply

@@ -1,0 +1,110 @@
+"""One connection to an MCP server, which any cell of a notebook may use or close.
+
+The SDK's client must be left by the task that entered it, and each cell is a task of its own. So
+a background task holds the client open until it is told to let go.
+"""
+
+import asyncio
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
+from typing import Any, TextIO
+from urllib.parse import urlsplit
+
+import anyio
+import httpx2
+from mcp import Client, StdioServerParameters, stdio_client
+from mcp.client.streamable_http import streamable_http_client
+
+from kit.heartbeat import heartbeat
+from kit.protocols.failures import ProtocolError, first_cause
+from kit.protocols.mcp_tap import tapped
+
+Target = str | Sequence[str | os.PathLike[str]]
+LOG_TAIL = 600  # Characters of a failed server's error output to show.
+CLOSE_SECONDS = 5
+
+
+class Connection:
+    def __init__(
+        self, target: Target, env: Mapping[str, str] | None, headers: Mapping[str, str] | None
+    ) -> None:
+        if not target or (
+            isinstance(target, str) and not target.startswith(("http://", "https://"))
+        ):
+            raise ValueError(
+                "An MCP server is a URL, such as http://127.0.0.1:8000/mcp, or a command as a "
+                'list, such as [sys.executable, "server.py"].'
+            )
+        self._target = target if isinstance(target, str) else list(map(str, target))
+        self._env, self._headers = dict(env or {}), dict(headers or {})
+        self._task: asyncio.Task[None] | None = None
+        self._problem = ""
+        self.client: Client | None = None
+
+    @property
+    def name(self) -> str:
+        """For messages. It leaves out what may hold a key: a URL's query, a command's options."""
+        if isinstance(self._target, str):
+            parts = urlsplit(self._target)
+            return f"at {parts.netloc.rpartition('@')[2]}{parts.path}"
+        return f"`{' '.join(os.path.basename(part) for part in self._target[:2])}`"
+
+    async def open(self, timeout: float) -> Client:
+        if self._task:
+            raise ProtocolError(
+                "This connection is open already. Close it first, or keep using it."
+            )
+        ready, self._closing = asyncio.Event(), asyncio.Event()
+        self._scope, self._problem = anyio.CancelScope(), ""
+        self._task = asyncio.create_task(self._hold(ready))
+        try:
+            with heartbeat():
+                await asyncio.wait_for(ready.wait(), timeout)
+        except TimeoutError:
+            self._problem = f"no answer within {timeout:g} s"
+        finally:
+            if self.client is None:
+                await self.close()
+        if self.client is None:
+            raise ProtocolError(f"Cannot connect to the MCP server {self.name}: {self._problem}")
+        return self.client
+
+    async def close(self) -> None:
+        """Hang up. A server that we started is ended, even if it does not go by itself."""
+        task, self._task = self._task, None
+        if task:
+            self._closing.set()
+            self._scope.deadline = anyio.current_time() + (CLOSE_SECONDS if self.client else 0)
+            await asyncio.shield(task)
+
+    async def _hold(self, ready: asyncio.Event) -> None:
+        # A real file: a kernel's own stderr may have no descriptor to hand to a child process.
+        with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
+            try:
+                with self._scope:
+                    async with AsyncExitStack() as stack:
+                        transport = tapped(await self._transport(stack, log))
+                        self.client = await stack.enter_async_context(Client(transport))
+                        ready.set()
+                        await self._closing.wait()
+            except Exception as error:
+                log.seek(0)
+                said = log.read()[-LOG_TAIL:].strip()
+                self._problem = first_cause(error) + f"\nIts last output:\n{said}" * bool(said)
+            finally:
+                self.client = None
+                ready.set()
+
+    async def _transport(self, stack: AsyncExitStack, log: TextIO) -> Any:
+        if isinstance(self._target, list):
+            command, *arguments = self._target
+            how = StdioServerParameters(command=command, args=arguments, env=self._env)
+            return stdio_client(how, errlog=log)
+        local = urlsplit(self._target).hostname in ("127.0.0.1", "localhost", "::1")
+        http = httpx2.AsyncClient(headers=self._headers, timeout=None, trust_env=not local)
+        await stack.enter_async_context(http)
+        return streamable_http_client(
+            self._target, http_client=http, keep_open_on_network_error=True
+        )

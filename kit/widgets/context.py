@@ -1,0 +1,64 @@
+"""What fills the context window, and what trimming drops as the window shrinks."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import ipywidgets
+
+from kit.llms.errors import ContextOverflow
+from kit.llms.messages import ChatMessage
+from kit.patterns.context import estimate_tokens, places_kept, trim_history
+from kit.tools.registry import ToolLike, ToolRegistry
+from kit.widgets.compare import Line
+from kit.widgets.markup import macro
+from kit.widgets.panel import Panel
+
+
+@dataclass(frozen=True)
+class Row:
+    role: str
+    text: str
+    tokens: int
+    kept: int  # How many of them are sent.
+
+    @property
+    def fate(self) -> str:
+        return "sent" if self.kept == self.tokens else "shortened" if self.kept else "dropped"
+
+
+def explore_context(
+    messages: Sequence[ChatMessage], tools: Iterable[ToolLike] = (), max_tokens: int = 3400
+) -> None:
+    """Show each message's share of a window of `max_tokens`, with a slider for its size."""
+    if max_tokens < 1:
+        raise ValueError(f"A window holds at least one token, not {max_tokens}.")
+    ContextPanel(list(messages), ToolRegistry(tools), max_tokens).show()
+
+
+class ContextPanel(Panel):
+    def __init__(self, messages: list[ChatMessage], tools: ToolRegistry, size: int) -> None:
+        self.messages, self.tools = messages, tools
+        most = max(size, sum(map(estimate_tokens, [*messages, *tools])) + 50)
+        self.size = ipywidgets.IntSlider(size, min=1, max=most, description="Window")
+
+    def controls(self) -> ipywidgets.Widget:
+        self.size.observe(self.refresh, "value")
+        return self.size
+
+    def picture(self) -> tuple[str, str]:
+        size, fixed = self.size.value, sum(map(estimate_tokens, self.tools))
+        rows = [Row("tools", ", ".join(self.tools.names), fixed, fixed)] if fixed else []
+        try:
+            sent = trim_history(self.messages, size - fixed)
+        except ContextOverflow as error:
+            rows, status = [], str(error)
+        else:
+            kept = dict(zip(places_kept(self.messages, size - fixed), sent, strict=True))
+            for at, message in enumerate(self.messages):
+                share = estimate_tokens(kept[at]) if at in kept else 0
+                rows.append(
+                    Row(message.role, Line.of(message).text, estimate_tokens(message), share)
+                )
+            status = f"{sum(row.kept for row in rows):,} of {size:,} tokens are used"
+        lines = [f"{row.fate:9} {row.tokens:5} {row.role}: {row.text[:60]}" for row in rows]
+        return "\n".join([status, *lines]), macro("runs.html", "window", status, rows, size)

@@ -153,7 +153,7 @@ async def test_a_repair_corrects_a_form_and_says_so(tools):
 
 async def test_a_repair_never_swaps_in_another_item(tools, ran):
     result = await run(tools, "The owner of Fido?", 'owner("Fido")', "Rex", '"same"')
-    assert (result.finish_reason, ran) == ("gave_up", ["Fido"])
+    assert (result.finish_reason, set(ran)) == ("gave_up", {"Fido"})
     assert "could not" in result.answer and "Ana" not in result.answer
 
 
@@ -331,3 +331,32 @@ async def test_a_name_is_taken_out_of_a_sentence(tools):
 async def test_the_sound_lines_of_a_faulty_plan_are_kept(tools):
     plan = 'owner("Rex")\nsing("Rex")'
     assert (await run(tools, "The owner of Rex?", plan, plan, "Ana.")).answer == "Ana."
+
+
+async def test_an_action_in_other_words_is_not_taken_twice(ran):
+    def mail(to: str, body: str):
+        ran.append(to)
+        return "Sent."
+
+    first, again = (
+        'mail("Ana", "We meet at noon on Friday")',
+        'mail("ana", "Our meeting is on Friday now")',
+    )
+    await run([mail], "Mail Ana the news.", first, "Sent as 777.", again, "Sent.")
+    assert ran == ["Ana"]
+
+
+def test_a_plan_that_doubles_on_each_line_is_refused(tools):
+    lines = "\n".join(["x = owner('a')", *["x = [x, x]"] * 90, "age(x)"])
+    with pytest.raises(ParseError, match="too long"):
+        parse_plan(lines, kit.ToolRegistry(tools))
+
+
+async def test_a_chain_that_stops_short_of_a_number_is_lengthened(tools):
+    assert (await run(tools, "How old is Rex's human?", 'owner("Rex")', "31.")).answer == "31."
+
+
+async def test_a_faulty_plan_for_two_questions_is_made_again_in_parts(tools):
+    llm = ScriptedLLM(['owner("Rex")', 'owner("Rex")', 'age("Bo")', "Ana, and 58."])
+    await CarefulAgent(llm, tools).run("Who owns Rex, and what is the age of Bo?")
+    assert llm.requests[2].messages[-1].content == "Question: What is the age of Bo?"

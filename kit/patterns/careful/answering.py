@@ -14,6 +14,8 @@ TRIES = 2
 async def answer(planner: Planner, work: Execution, plan: list[Node]) -> str:
     """Set the run's answer, and return its finish reason."""
     talk, checks, advice = planner.talk, "review" in planner.on, ""
+    if checks and review.lacks_a_number(planner.question, plan):
+        plan = await work.lengthen(plan)
     for tries_left in reversed(range(TRIES)):
         if checks and not all(node.worked for node in plan):
             # Asked to word a failure, a small model makes up the value that is missing.
@@ -38,7 +40,10 @@ async def answer(planner: Planner, work: Execution, plan: list[Node]) -> str:
             if talk.turns_left > 1:  # It guessed because a call is missing.
                 asked = f"No result says {made_up[0]}. Write the calls that are still needed."
                 more, faults = await planner.draft(f"{asked}\nQuestion: {planner.question}")
+                calls_made = len(work.made)
                 plan = await work.extend(plan, [] if faults else more)
+                if len(work.made) == calls_made and not review.has_a_number(plan):
+                    plan = await work.lengthen(plan)
             advice = "Use only the results. "
         else:
             advice = f"{review.report(missing)}. Say that too. "

@@ -1,4 +1,4 @@
-"""Part of repair: the value was right, but the chain of calls had a link too few, or too many."""
+"""The values were right, but the chain of calls had a link too few, or one too many."""
 
 import re
 
@@ -7,39 +7,66 @@ from kit.patterns.careful.gaps import only_parameter
 from kit.patterns.careful.plans import Node
 from kit.patterns.careful.signatures import signature
 from kit.patterns.careful.words import VERBS, stems
+from kit.patterns.coerce import coerce
+from kit.tools.base import AnyTool
 from kit.tools.registry import ToolRegistry
 from kit.tools.validation import validate_arguments
 
-# Nobody planned a detour, so it may use only a tool that is named like a look-up.
-_LOOK_UP = re.compile(r"^(?:get|find|look_?up|resolve)|_(?:of|for|id|info|record)$", re.IGNORECASE)
+_ASKS = r"(?:get|find|look|resolve|return|the|an?|who|what|which|where|when|how)s?(?![a-z])"
+_ACTS = r"(?:add|book|buy|cancel|create|delete|make|pay|post|remove|run|send|set|update|write)_"
 
 
-def needless_link(failed: Node, outer: Node, tools: ToolRegistry, question: str) -> bool:
-    """In `age(find_owner("Ana"))`: whether nothing in the question calls for the inner tool."""
-    if (
-        failed.inputs
-        or len(failed.arguments) != 1
-        or not {failed.tool, outer.tool} <= {*tools.names}
-    ):
+def is_look_up(tool: AnyTool) -> bool:
+    """Nobody planned a detour, so it may use only a tool that is described as giving a fact."""
+    name, about = tool.name.casefold(), tool.description.casefold()
+    return not re.match(_ACTS, name) and bool(re.match(_ASKS, name) or re.match(_ASKS, about))
+
+
+def needless_link(failed: Node, other: Node, tools: ToolRegistry, question: str) -> bool:
+    """In `age(owner("Ana"))`: whether nothing in the question calls for the one that failed."""
+    if len(failed.arguments) != 1 or not {failed.tool, other.tool} <= {*tools.names}:
         return False
-    own = stems(signature(tools[failed.tool])) - stems(signature(tools[outer.tool]))
+    own = stems(signature(tools[failed.tool])) - stems(signature(tools[other.tool]))
     return not stems(question) & own - VERBS
 
 
 async def missing_link(talk: Dialogue, failed: Node, name: str, tools: ToolRegistry) -> Node | None:
     """In `salary(id="Ana")`: a look-up that takes "Ana", and so may give the id."""
-    value, options = failed.arguments[name], {}
+    # What takes the same kind of thing would fail too. What speaks of that kind may give one.
+    others = [t for t in _unused_look_ups(failed, tools) if only_parameter(t) != name]
+    likely = [t for t in others if stems(name) <= stems(f"{t.name} {t.description}")]
+    value = failed.arguments[name]
+    if isinstance(value, str):  # As in age(owner="Rex's owner").
+        kept = [w.removesuffix("'s") for w in value.split() if not stems(w) & stems(name)]
+        value = re.sub(r"^(?:the )?of ", "", " ".join(kept)) or value
+    asked = f"{_shown(value)!r} is not a {name}. Which call looks it up first?"
+    return await _choose(talk, likely or others, value, asked)
+
+
+async def next_link(talk: Dialogue, last: Node, tools: ToolRegistry, question: str) -> Node | None:
+    """The chain has stopped short of the answer: a look-up that takes its last result."""
+    asked = f"One more call is needed.\nQuestion: {question}"
+    return await _choose(talk, _unused_look_ups(last, tools), last, asked)
+
+
+def _unused_look_ups(node: Node, tools: ToolRegistry) -> list[AnyTool]:
+    used = {inner.tool for inner in node.walk()}
+    return [tool for tool in tools if tool.name not in used and is_look_up(tool)]
+
+
+async def _choose(talk: Dialogue, tools: list[AnyTool], value: object, asked: str) -> Node | None:
+    options = {}
     for tool in tools:
-        if (
-            tool.name != failed.tool
-            and _LOOK_UP.search(tool.name)
-            and (only := only_parameter(tool))
-        ):
-            takes_it = not validate_arguments(tool.parameters_json_schema, {only: value})
-            if takes_it and only != name:  # What takes the same kind of thing would fail too.
-                options[f"{tool.name}({only}={value!r})"] = Node(tool.name, {only: value})
+        if parameter := only_parameter(tool):
+            schema, given = tool.parameters_json_schema, {parameter: _shown(value)}
+            if not validate_arguments(schema, coerce(given, schema, schema)):
+                text = f"{tool.name}({parameter}={str(given[parameter])[:60]!r})"
+                options[text] = Node(tool.name, {parameter: value})
     if len(options) < 2:
         return next(iter(options.values()), None)
     with talk.aside():
-        asked = f"{value!r} is not a {name}. Which call looks it up first?"
         return options.get(await talk.ask_json(asked, {"enum": list(options)}))
+
+
+def _shown(value: object) -> object:
+    return value.result.text if isinstance(value, Node) and value.result else value

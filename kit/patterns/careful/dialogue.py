@@ -45,6 +45,8 @@ class Dialogue:
         self.run.turns += 1
         self.run.usage += reply.usage or TokenUsage()
         written = "\n".join(map(call_text, reply.tool_calls or [])) or reply.content
+        if reply.is_cut_off:  # It was going round in circles, and would only do so again.
+            written = written.partition("\n")[0][:200]
         self.messages.append(ChatMessage(role=ChatRole.ASSISTANT, content=written))
         return reply
 

@@ -6,14 +6,16 @@ from kit import trace
 from kit.llms.messages import ChatMessage, ChatRole
 from kit.patterns.careful import detours, repair
 from kit.patterns.careful.dialogue import Dialogue
-from kit.patterns.careful.grounding import fit_arguments
+from kit.patterns.careful.grounding import fit_arguments, is_prose
 from kit.patterns.careful.plans import Node
+from kit.patterns.careful.sameness import same_item
 from kit.patterns.careful.signatures import call_text
 from kit.patterns.coerce import coerce
 from kit.tools.call import ToolCall, ToolCallResult
 from kit.tools.registry import ToolRegistry
 
 REPAIRS = 2  # For one call.
+DETOURS = 3  # For one run.
 
 
 class Execution:
@@ -25,6 +27,7 @@ class Execution:
         self.talk, self.tools, self.on, self.question = talk, tools, techniques, question
         self.made: dict[str, tuple[ToolCall, ToolCallResult]] = {}  # By signature.
         self.changes: list[str] = []  # What repairs did, in words for the user.
+        self._detours = 0
 
     def recall(self, call: ToolCall, result: ToolCallResult) -> None:
         """Note a result, and have the model told of it."""
@@ -45,15 +48,30 @@ class Execution:
 
     async def extend(self, plan: list[Node], more: list[Node]) -> list[Node]:
         """Carry out `more` too. A call that it builds on is no longer an end in itself."""
+        for node in (node for root in more for node in root.walk()):
+            arguments = _filled(node.arguments)
+            for call, result in self.made.values():
+                if not result.error and call.tool_name == node.tool and _reworded(call, arguments):
+                    node.call, node.result = call, result
         await self.carry_out(more)
         inner = {n.call.signature for root in more for n in root.walk() if n.call}
         return [n for n in plan if not (n.call and n.call.signature in inner)] + more
+
+    async def lengthen(self, plan: list[Node]) -> list[Node]:
+        """The plan with one more call around its only chain, if such a call works."""
+        if len(plan) != 1 or not plan[0].worked or self.talk.turns_left < 2:
+            return plan
+        if not detours.is_look_up(self.tools[plan[0].tool]):
+            return plan
+        link = await detours.next_link(self.talk, plan[0], self.tools, self.question)
+        return [link] if link and await self._try(link) else plan
 
     async def _mend(self, node: Node, outer: Node | None) -> None:
         """Try a shorter chain, then a corrected call, then a longer chain."""
         assert node.call and node.result
         passing = repair.asks_for_retry(node.result)
-        if outer and not passing and detours.needless_link(node, outer, self.tools, self.question):
+        needless = outer and detours.needless_link(node, outer, self.tools, self.question)
+        if outer and needless and not (passing or node.inputs):
             [value] = node.arguments.values()
             outer.arguments = {k: value if v is node else v for k, v in outer.arguments.items()}
             trace.emit("note", text=f"Repair: the question does not call for {node.tool}.")
@@ -61,18 +79,20 @@ class Execution:
         first, error = node.call, repair.error_message(node.result)
         node.call, node.result = await self._repair(first, bool(node.inputs))
         name = repair.culprit_of(first, error)
-        stuck = (
-            node.result.error and repair.may_repair(node.result) and not (passing or node.inputs)
-        )
-        if not (stuck and name and self.talk.turns_left > 2):
+        stuck = node.result.error and repair.may_repair(node.result) and not passing
+        if not (stuck and name and self._detours < DETOURS and self.talk.turns_left > 2):
             return
-        if link := await detours.missing_link(self.talk, node, name, self.tools):
-            call = ToolCall(tool_name=link.tool, arguments=link.arguments)
-            await self._make([call] * (call.signature not in self.made))
-            link.call, link.result = self.made[call.signature]
-            if link.worked:
-                trace.emit("note", text=f"Repair: {node.tool} needs {link.tool} first.")
-                node.arguments[name], node.result = link, None
+        link = await detours.missing_link(self.talk, node, name, self.tools)
+        if link and await self._try(link):
+            trace.emit("note", text=f"Repair: {node.tool} needs {link.tool} first.")
+            node.arguments[name], node.result = link, None
+            self._detours += 1
+
+    async def _try(self, link: Node) -> bool:
+        call = await self._call_for(link)
+        await self._make([call] * (call.signature not in self.made))
+        link.call, link.result = self.made[call.signature]
+        return link.worked
 
     async def _call_for(self, node: Node) -> ToolCall:
         arguments = _filled(node.arguments)
@@ -110,6 +130,16 @@ class Execution:
         if not result.error and (change := repair.describe_change(first, call)):
             self.changes.append(change)
         return call, result
+
+
+def _reworded(done: ToolCall, arguments: dict[str, Any]) -> bool:
+    """Whether `arguments` ask for `done` again. An email in other words is a second email."""
+    before = done.arguments or {}
+    return all(
+        name in before
+        and (same_item(before[name], value) or (is_prose(before[name]) and is_prose(value)))
+        for name, value in arguments.items()
+    )
 
 
 def _filled(value: Any) -> Any:

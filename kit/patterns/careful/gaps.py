@@ -6,6 +6,8 @@ each place where the call could go, and the model only picks one.
 
 import copy
 import re
+from collections.abc import Callable
+from typing import Any
 
 from kit.patterns.careful.dialogue import Dialogue
 from kit.patterns.careful.plans import Node
@@ -32,25 +34,34 @@ def unfold(plan: list[Node], tool: AnyTool) -> bool:
     return False
 
 
-async def fit_in(talk: Dialogue, plan: list[Node], tool: AnyTool, question: str) -> list[Node]:
-    """The plan with `tool` where the model puts it; or as it was, if it fits nowhere."""
+async def fit_in(
+    talk: Dialogue, plan: list[Node], tool: AnyTool, question: str, unused: list[str]
+) -> list[Node]:
+    """The plan with `tool` in it, if it fits. `unused` are the question's values that it lacks."""
+    if not (parameter := only_parameter(tool)):
+        return plan
     for node in (node for root in plan for node in root.walk()):
         for name, value in node.arguments.items():
             closest = _said_together(value, tool.name, question)
-            if (
-                closest
-                and not _said_together(value, node.tool, question)
-                and (parameter := only_parameter(tool))
-            ):
+            if closest and not _said_together(value, node.tool, question):
                 node.arguments[name] = Node(tool.name, {parameter: value})
                 return plan
-    options = {" ; ".join(map(_text, each)): each for each in _candidates(plan, tool)}
+    own = next((item for item in unused if _said_together(item, tool.name, question)), None)
+    found = _candidates(plan, lambda inner: Node(tool.name, {parameter: own or inner}))
+    if own:  # It has a value of its own, so it starts a chain: instead of a value, or alone.
+        found = [each for each in found if _size(each) > _size(plan)]
+        found.append([*plan, Node(tool.name, {parameter: own})])
+    options = {" ; ".join(map(_text, each)): each for each in found}
     if not options or len(options) > MOST_CANDIDATES:
         return plan
-    chosen = await talk.ask_json(
-        f"Use {python_name(tool.name)} too.\nQuestion: {question}", {"enum": list(options)}
-    )
-    return options.get(chosen, plan)
+    asked = f"Use {python_name(tool.name)} too.\nQuestion: {question}"
+    return options.get(await talk.ask_json(asked, {"enum": list(options)}), plan)
+
+
+def without_repeats(plan: list[Node]) -> list[Node]:
+    """Leave out a line that only repeats a call inside another line."""
+    inner = {_text(node) for root in plan for node in root.walk() if node is not root}
+    return [root for root in plan if _text(root) not in inner]
 
 
 def _said_together(value: object, tool: str, question: str) -> bool:
@@ -65,21 +76,20 @@ def _said_together(value: object, tool: str, question: str) -> bool:
     )
 
 
-def _candidates(plan: list[Node], tool: AnyTool) -> list[list[Node]]:
-    """`tool` around each outermost call, or around the first argument of any call."""
-    if not (parameter := only_parameter(tool)):
-        return []
-    found = [
-        [*plan[:at], Node(tool.name, {parameter: root}), *plan[at + 1 :]]
-        for at, root in enumerate(plan)
-    ]
-    for at in range(sum(len(list(root.walk())) for root in plan)):
+def _candidates(plan: list[Node], wrap: Callable[[Any], Node]) -> list[list[Node]]:
+    """A new call around each outermost call, or around the first argument of any call."""
+    found = [[*plan[:at], wrap(root), *plan[at + 1 :]] for at, root in enumerate(plan)]
+    for at in range(_size(plan)):
         changed = copy.deepcopy(plan)
         node = [node for root in changed for node in root.walk()][at]
         if first := next(iter(node.arguments), None):
-            node.arguments[first] = Node(tool.name, {parameter: node.arguments[first]})
+            node.arguments[first] = wrap(node.arguments[first])
             found.append(changed)
     return found
+
+
+def _size(plan: list[Node]) -> int:
+    return sum(len(list(root.walk())) for root in plan)
 
 
 def only_parameter(tool: AnyTool) -> str | None:

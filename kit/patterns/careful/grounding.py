@@ -44,11 +44,15 @@ def guesses(node: Node, tool: AnyTool, known: str) -> list[Any]:
         for value in values
         if value == ""
         or (
-            len(words(value)) <= LONGEST_NAME
+            not is_prose(value)
             and not within(value, allowed)
             and not any(same_item(word, value) for word in known.split())
         )
     ]
+
+
+def is_prose(value: object) -> bool:
+    return isinstance(value, str) and len(words(value)) > LONGEST_NAME
 
 
 async def fit_arguments(

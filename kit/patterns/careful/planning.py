@@ -3,8 +3,9 @@
 from kit import trace
 from kit.agents.tags import ParseError
 from kit.patterns.careful.dialogue import Dialogue
-from kit.patterns.careful.gaps import fit_in, unfold
+from kit.patterns.careful.gaps import fit_in, unfold, without_repeats
 from kit.patterns.careful.grounding import drop_guesses
+from kit.patterns.careful.parts import split_question
 from kit.patterns.careful.plans import Node, leaves, parse_plan, sound_lines
 from kit.patterns.careful.review import is_named, unused_items, unused_tools
 from kit.patterns.careful.signatures import python_name, signature
@@ -50,17 +51,32 @@ class Planner:
             plan, faults = await self.draft("Check that plan for mistakes, then write it again.")
         if (faults := faults + self._gaps(plan)) and self.talk.turns_left > 1:
             trace.emit("note", text=f"Plan sent back: {' '.join(faults)}")
-            again = f"{' '.join(faults)} Write the whole plan again.\nQuestion: {self.question}"
-            with self.talk.aside():
-                other, left = await self.draft(again)
-            wanted = self._unused(plan)
-            keeps_all = not wanted or _tools_in(plan) <= _tools_in(other)
-            if other and keeps_all and (not plan or len(left + self._gaps(other)) < len(faults)):
-                return other
-            if plan and wanted and is_named(wanted[0], self.question) and self.talk.turns_left > 1:
-                return await fit_in(self.talk, plan, wanted[0], self.question)
+            plan = await self._second_plan(plan, faults)
         # A call that is filled in with nothing but "" is not about this question at all.
         return [n for n in plan if "grounding" not in self.on or not _is_blank(n)]
+
+    async def _second_plan(self, first: list[Node], faults: list[str]) -> list[Node]:
+        """Ask again, keep the better plan, and then fit in a tool that it still lacks."""
+        parts = split_question(self.question)
+        in_parts = 0 < len(parts) < self.talk.turns_left
+        again = f"{' '.join(faults)} Write the whole plan again.\nQuestion: {self.question}"
+        other: list[Node] = []
+        left: list[str] = []
+        for request in [f"Question: {part}" for part in parts] if in_parts else [again]:
+            with self.talk.aside():
+                more, wrong = await self.draft(request)
+            other, left = other + more, left + wrong
+        # A small model often makes room for one call by dropping another.
+        no_loss = not self._unused(first) or len(_tools_in(other)) > len(_tools_in(first))
+        fewer_faults = len(left + self._gaps(other)) < len(faults)
+        better = other and (not first or (fewer_faults and (no_loss or in_parts)))
+        plan = without_repeats(other) if better else first
+        for tool in self._unused(plan):
+            sure = is_named(tool, self.question) or tool.name in _tools_in(first)
+            if plan and sure and self.talk.turns_left > 1:
+                unused = unused_items(self.question, plan, self.tools)
+                return await fit_in(self.talk, plan, tool, self.question, unused)
+        return plan
 
     async def draft(self, request: str) -> tuple[list[Node], list[str]]:
         """One try at a plan, and what is wrong with it."""

@@ -17,7 +17,7 @@ from kit.tools.call import ToolCall, ToolCallResult
 from kit.tools.registry import ToolRegistry
 
 LONGEST_PLAN = 10_000  # Characters.
-MOST_LINES = 20
+MOST_CALLS = 20
 JSON_WORDS = {"true": True, "false": False, "null": None}
 
 
@@ -41,8 +41,9 @@ class Node:
 
     def walk(self) -> Iterator["Node"]:
         """This call and all those inside it, innermost first."""
-        for node in self.inputs:
-            yield from node.walk()
+        yield from dict.fromkeys(
+            inner for node in dict.fromkeys(self.inputs) for inner in node.walk()
+        )
         yield self
 
 
@@ -73,12 +74,12 @@ def parse_plan(text: str, tools: ToolRegistry) -> list[Node]:
 
 def sound_lines(text: str, tools: ToolRegistry) -> list[Node]:
     """What is left of a faulty plan without the lines that cannot be read."""
-    kept: list[str] = []
-    for line in text[:LONGEST_PLAN].splitlines()[:MOST_LINES]:
+    kept: list[Node] = []
+    for line in text[:LONGEST_PLAN].splitlines()[:MOST_CALLS]:
         with suppress(ParseError):
-            if parse_plan(line, tools) and "=" not in line.partition("(")[0]:
-                kept.append(line.strip())
-    return [node for line in kept for node in parse_plan(line, tools)]
+            if "=" not in line.partition("(")[0]:
+                kept += parse_plan(line, tools)
+    return kept
 
 
 class _Reader:
@@ -99,6 +100,8 @@ class _Reader:
                 return self.value(value)
             case ast.Assign([ast.Name(name)], value):
                 self.names[name] = self.value(value)
+                if len(list(leaves(self.names[name]))) > MOST_CALLS:
+                    raise ParseError("That is too long for a plan.")
                 return self.names[name]
         raise SyntaxError
 
@@ -110,6 +113,10 @@ class _Reader:
                 return self.value(only)
             case ast.Call(ast.Name(name)):
                 return self.call(name, code)
+            case ast.Constant(str(text)) if (
+                text.partition("(")[0] in self.tools and text[-1] == ")"
+            ):
+                return self.value(ast.parse(text, mode="eval").body)  # A call, put in quotes.
             case ast.Constant(str() | int() | float() | None as constant):
                 return constant
             case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
@@ -131,6 +138,8 @@ class _Reader:
     def call(self, name: str, code: ast.Call) -> Node:
         if name not in self.tools:
             raise ParseError(f"There is no function {name}. Use only: {', '.join(self.tools)}.")
+        if len(self.nodes) >= MOST_CALLS:
+            raise ParseError(f"A plan may have at most {MOST_CALLS} calls.")
         tool = self.tools[name]
         known = {python_name(key): key for key in tool.parameters_json_schema.get("properties", {})}
         if len(code.args) > len(known):

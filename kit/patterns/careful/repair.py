@@ -13,6 +13,7 @@ from kit.agents.tags import ParseError
 from kit.patterns.careful import examples
 from kit.patterns.careful.dialogue import Dialogue
 from kit.patterns.careful.forms import from_the_error, in_the_form_of, samples_in
+from kit.patterns.careful.grounding import is_prose
 from kit.patterns.careful.plans import leaves, parse_plan
 from kit.patterns.careful.sameness import same_item
 from kit.patterns.careful.signatures import call_text, python_name
@@ -24,6 +25,7 @@ from kit.tools.registry import ToolRegistry
 # A person said no, or the call may have had its effect. Neither is ours to overrule.
 FINAL = ("Denied", "StillRunning", "TimeoutError", "Repeated")
 _INVITES_RETRY = re.compile(r"(?<!not )(?<!n't )(?<!never )\b(?:try again|retry)", re.IGNORECASE)
+_NAME = r"\b[A-Z\d][\w-]*(?: [A-Z\d][\w-]*)*"
 _PASSING = re.compile(r"\b(?:busy|temporar|rate limit|unavailable)", re.IGNORECASE)
 _MAY_HAVE_ACTED = re.compile(r"\b(?:may|might) (?:or may not )?(?:have|already)|\balready\b")
 
@@ -53,10 +55,11 @@ async def propose(
     """Another call about the same item, or None. `from_result`: an input was a tool's result."""
     if mended := from_the_error(tools, failed, error):
         return mended
-    if from_result and (mended := _new_name_in(talk, failed, error)):
+    if mended := _name_meant(talk, failed, error, from_result):
         return mended
     redirects = any(name in error for name in tools.names if name != failed.tool_name)
-    if (culprit := culprit_of(failed, error)) and not (redirects or from_result):
+    culprit = None if redirects else culprit_of(failed, error)
+    if culprit and not is_prose((failed.arguments or {})[culprit]):
         mended = await _rewrite_value(talk, failed, culprit, error)
     else:
         mended = await _rewrite_call(talk, tools, failed, error)
@@ -72,17 +75,21 @@ async def propose(
     return None if call.signature == failed.signature else call
 
 
-def _new_name_in(talk: Dialogue, failed: ToolCall, error: str) -> ToolCall | None:
-    """A result was a sentence where a name was wanted. Take the one name that is news."""
-    arguments = failed.arguments or {}
+def _name_meant(talk: Dialogue, failed: ToolCall, error: str, from_result: bool) -> ToolCall | None:
+    """The one new name in a result that is a sentence, or the whole of a name cut short."""
     if not (name := culprit_of(failed, error)):
         return None
     asked = " ".join(m.content for m in talk.run.messages if m.role == "user")
-    phrases = re.findall(r"\b[A-Z\d][\w-]*(?: [A-Z\d][\w-]*)*", arguments[name])
-    news = {phrase for phrase in phrases if not within(phrase, asked)} - {arguments[name]}
-    if len(news) != 1:
+    arguments = failed.arguments or {}
+    if from_result:
+        found = {n for n in re.findall(_NAME, arguments[name]) if not within(n, asked)}
+    else:
+        found = {
+            n for n in re.findall(rf"(?<=[a-z,] ){_NAME}", asked) if arguments[name] in n.split()
+        }
+    if len(found := found - {arguments[name]}) != 1:
         return None
-    return ToolCall(tool_name=failed.tool_name, arguments=arguments | {name: news.pop()})
+    return ToolCall(tool_name=failed.tool_name, arguments=arguments | {name: found.pop()})
 
 
 def culprit_of(failed: ToolCall, error: str) -> str | None:

@@ -11,6 +11,9 @@ from kit.tools.base import AnyTool
 from kit.tools.registry import ToolRegistry
 
 SHORT_RESULT = 5  # Words. An answer should quote a result this short, and may sum up a longer one.
+_QUANTITY = (
+    r"\bhow (?:many|much|big|deep|far|heavy|high|long|old|tall|wide)\b|\b(?:what|which) year"
+)
 
 
 def unused_tools(question: str, plan: list[Node], tools: ToolRegistry) -> list[AnyTool]:
@@ -67,6 +70,15 @@ def _sums(plan: list[Node]) -> list[str]:
     numbers = [float(found[0]) for text in texts if (found := re.match(r"-?\d+(\.\d+)?", text))]
     gaps = [abs(a - b) for a, b in itertools.combinations(numbers[:10], 2)]
     return [f"{value:.10g}" for value in [sum(numbers), *gaps]]
+
+
+def lacks_a_number(question: str, plan: list[Node]) -> bool:
+    """Whether the question asks for a quantity, and no result at the end of a chain is one."""
+    return bool(re.search(_QUANTITY, question, re.IGNORECASE)) and not has_a_number(plan)
+
+
+def has_a_number(plan: list[Node]) -> bool:
+    return any(node.result and re.search(r"\d", node.result.text) for node in plan)
 
 
 def left_out(answer: str, plan: list[Node]) -> list[Node]:

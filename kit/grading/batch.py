@@ -6,6 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from importlib import metadata
 
 from kit.course.catalog import Course
+from kit.course.packing import DISTRIBUTION
 from kit.grading.choosing import choose
 from kit.grading.engine.grader import CourseFiles
 from kit.grading.engine.result import SheetResult
@@ -78,7 +79,7 @@ def _digest(course: Course, files: CourseFiles, sheet: str) -> str:
     others = [other for other in course.sheets.values() if other.name != sheet]
     unrelated = {f"exercises/{other.path.name}" for other in others}
     unrelated |= {f"exercises/checks/{e.id}.py" for other in others for e in other.exercises}
-    digest = hashlib.sha256(metadata.version("agent-teaching-kit").encode())
+    digest = hashlib.sha256(metadata.version(DISTRIBUTION).encode())
     for name in sorted(files.keys() - unrelated):
         digest.update(name.encode() + b"\0" + files[name])
     return digest.hexdigest()

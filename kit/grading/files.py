@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from kit.errors import KitError
-from kit.grading.engine.reading import MAX_BYTES, Unreadable
+from kit.grading.engine.reading import Unreadable, require_small
 
 DOWNLOAD_LIMITS = (200_000, 20 * 10**9)  # Files, and bytes when unpacked.
 LEARNER_ZIP_LIMITS = (2_000, 500 * 10**6)
@@ -95,7 +95,7 @@ def _read_file(path: Path) -> bytes:
         # A link in a cloned repository could point at the solutions, or at a neighbour's work.
         if not stat.S_ISREG(details.st_mode):
             raise Unreadable("is a link or a special file, and those are not followed")
-        _require_small(details.st_size)
+        require_small(details.st_size)
         return path.read_bytes()
     except OSError as error:
         raise Unreadable(f"cannot be opened: {error.strerror}") from None
@@ -120,7 +120,7 @@ def _members(archive: zipfile.ZipFile, most_files: int, most_bytes: int) -> list
 
 
 def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    _require_small(member.file_size)
+    require_small(member.file_size)
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise Unreadable("is packed in an unusual way. Zip it with the default settings")
     try:
@@ -128,8 +128,3 @@ def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
             return stream.read(member.file_size + 1)  # Bounded, even if its header lies.
     except _ZIP_ERRORS:
         raise Unreadable("is damaged or encrypted inside its zip") from None
-
-
-def _require_small(size: int) -> None:
-    if size > MAX_BYTES:
-        raise Unreadable(f"is over {MAX_BYTES // 10**6} MB. Clear its outputs, and save it again")

@@ -1,6 +1,6 @@
 """Plan, do one step, and plan again. The plan is data, so our code can show it and check it."""
 
-import json
+import re
 from dataclasses import dataclass, field
 
 from kit import trace
@@ -9,28 +9,22 @@ from kit.agents.flaws import find_flaw
 from kit.agents.run import Run
 from kit.llms.messages import ChatMessage, ChatRole, TokenUsage
 from kit.tools.base import AnyTool
-from kit.tools.schema import Schema
-from kit.tools.validation import validate_arguments
 
 MOST_STEPS = 6
-STEPS: Schema = {
-    "type": "object",
-    "properties": {"steps": {"type": "array", "items": {"type": "string"}, "maxItems": MOST_STEPS}},
-    "required": ["steps"],
-}
-PLANNER = """You plan tasks. List the steps that are still to do, as JSON. Each step is one short \
-sentence, and needs one tool. Put in what has been found so far. When all is known, list no steps.
-"""
+# A numbered list, not JSON: asked for a list of strings, a small model fills it with brackets.
+PLANNER = (
+    "You plan tasks. List the steps that are still to do, numbered, with one tool to a step. "
+    "After each result, list the remaining steps again, with that result put in. "
+    "When the results answer the task, write DONE."
+)
 EXAMPLE = [  # With other tools, so that there is nothing in it to copy.
     (
-        "Tools: find_author, find_city\nTask: Where does the author of Low Tide live?",
-        ["Find the author of Low Tide.", "Find the city of that author."],
+        "Tools:\n- coach: Who coaches a team.\n- age: A person's age.\n"
+        "Task: How old is the coach of the Foxes?",
+        "1. Find the coach of the Foxes.\n2. Find the age of that coach.",
     ),
-    (
-        "Done: Find the author of Low Tide. Result: Una Bright\nWhat is still to do?",
-        ["Find the city of Una Bright."],
-    ),
-    ("Done: Find the city of Una Bright. Result: Oslo\nWhat is still to do?", []),
+    ("Step 1 gave: Una Bright\nRemaining steps?", "1. Find the age of Una Bright."),
+    ("Step 1 gave: 44\nRemaining steps?", "DONE"),
 ]
 
 
@@ -42,7 +36,7 @@ class Plan:
     def revise(self, steps: list[str], title: str) -> None:
         """Replace what is left to do. A step that is done stays done, whatever the model lists."""
         finished = {step.casefold() for step, _ in self.done}
-        fresh = (step for step in map(str.strip, steps) if step and step.casefold() not in finished)
+        fresh = (s.strip() for s in steps if s.strip().casefold() not in finished)
         old, self.todo = self.todo, list(dict.fromkeys(fresh))
         added = [step for step in self.todo if step not in old and self.done]
         dropped = [step for step in old if step not in self.todo]
@@ -60,15 +54,14 @@ class PlanningAgent(Agent):
     async def solve(self, run: Run) -> str:
         task, plan = task_of(run), Plan()
         planner = [_message(ChatRole.SYSTEM, PLANNER)]
-        for asked, steps in EXAMPLE:
-            said = json.dumps({"steps": steps})
+        for asked, said in EXAMPLE:
             planner += [_message(ChatRole.USER, asked), _message(ChatRole.ASSISTANT, said)]
         tools = "".join(f"\n- {tool.name}: {tool.description}" for tool in self.tools)
         rules = f"{self.system}\n" if self.system else ""
         news, title = f"{rules}Tools:{tools or ' none'}\nTask: {task}", "Plan"
         while run.turns < self.max_turns:
             planner.append(_message(ChatRole.USER, news))
-            planner.append(reply := await self._ask(run, planner, schema=STEPS))
+            planner.append(reply := await self._ask(run, planner))
             if (listed := _steps_in(reply.content)) is not None:
                 plan.revise(listed, title)
             elif not plan.done:  # With no readable plan, the task is its own one step.
@@ -78,13 +71,15 @@ class PlanningAgent(Agent):
             if run.turns < self.max_turns:
                 step = plan.todo.pop(0)
                 plan.done.append((step, await self._do(run, step, plan)))
-                news = f"Done: {step} Result: {plan.done[-1][1]}\nWhat is still to do?"
+                news = f"Step 1 gave: {plan.done[-1][1]}\nRemaining steps?"
                 title = "Plan, revised"
         return "max_turns"
 
     async def _do(self, run: Run, step: str, plan: Plan) -> str:
         """One request, which sees this step and what is known: a small task, for a small model."""
-        reply = await self._ask(run, self._request(f"{plan.findings}{step}"), list(self.tools))
+        known = "; ".join(result for _, result in plan.done)
+        asked = f"{step} (Found so far: {known})" if known else step
+        reply = await self._ask(run, self._request(asked), list(self.tools))
         if not reply.tool_calls:
             flaw = find_flaw(reply, self.tools)
             return f"failed ({flaw})" if flaw else reply.content
@@ -111,9 +106,8 @@ class PlanningAgent(Agent):
         run: Run,
         messages: list[ChatMessage],
         tools: list[AnyTool] | None = None,
-        schema: Schema | None = None,
     ) -> ChatMessage:
-        reply = await self.llm.respond(list(messages), tools=tools or None, schema=schema)
+        reply = await self.llm.respond(list(messages), tools=tools or None)
         run.turns += 1
         run.usage += reply.usage or TokenUsage()
         return reply
@@ -126,11 +120,9 @@ def task_of(run: Run) -> str:
 
 
 def _steps_in(text: str) -> list[str] | None:
-    try:
-        value = json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-    return None if validate_arguments(STEPS, value) else value["steps"]
+    """The numbered lines; none for DONE; and None if `text` is neither."""
+    steps = re.findall(r"^\W*\d+[.)] +(.+)", text, flags=re.MULTILINE)[:MOST_STEPS]
+    return [step for step in steps if step != "DONE"] if steps or "DONE" in text else None
 
 
 def _message(role: ChatRole, content: str) -> ChatMessage:

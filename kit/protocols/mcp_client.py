@@ -54,6 +54,7 @@ class MCPServerTools:
         self.prefix, self.timeout, self.max_chars = prefix, timeout, max_chars
         self.connect_timeout = connect_timeout or timeout
         self._connection = Connection(target, env, headers)
+        self.name = self._connection.name
 
     async def open(self) -> list[AnyTool]:
         """Connect, and return the tools. The connection stays open from one cell to the next."""
@@ -89,7 +90,7 @@ class MCPServerTools:
 
     async def request(self, send: Callable[[Client], Awaitable[T]]) -> T:
         """Use the SDK's own client, within the timeout. Any failure is one ProtocolError."""
-        server = f"The MCP server {self._connection.name}"
+        server = f"The MCP server {self.name}"
         if (client := self._connection.client) is None:
             raise ProtocolError(f"{server} is not connected.")
         try:
@@ -110,7 +111,7 @@ class MCPServerTools:
             if page.next_cursor is None:
                 return items
             cursors.append(page.next_cursor)
-        raise ProtocolError(f"The MCP server {self._connection.name} lists {what} without end.")
+        raise ProtocolError(f"The MCP server {self.name} lists {what} without end.")
 
     def _guarded(self, listed: types.Tool) -> AnyTool:
         harmless = bool(listed.annotations and listed.annotations.read_only_hint)
@@ -146,6 +147,8 @@ class MCPTool(AsyncBaseTool):
         try:
             result = await self._server.request(lambda client: client.call_tool(name, arguments))
         except ProtocolError as error:
-            return ToolCallResult.failure(tool_call, "ServerError", str(error))
+            # Without the address: a port that changes would keep a recording from matching.
+            said = str(error).replace(f" {self._server.name}", "")
+            return ToolCallResult.failure(tool_call, "ServerError", said)
         text = truncated(result_text(result), self._server.max_chars)
         return ToolCallResult(tool_call_id=tool_call.id_, content=text, error=result.is_error)

@@ -20,14 +20,15 @@ HATCHES = dict(zip(MEANINGS, ["", "..", "", "//", "xx"], strict=True))
 Summaries = Mapping[str, Summary]
 
 
-def show_scores(runs: Mapping[str, Sequence[Attempt]], by_kind: bool = False) -> None:
+def show_scores(runs: Mapping[str, Sequence[Attempt]], by_kind: bool = False, times: bool = True) -> None:
     """Compare named lists of attempts: how each task ended, or else the success of each kind."""
     summaries = {name: summarise(attempts) for name, attempts in runs.items()}
     picture = kinds_plot(summaries) if by_kind else outcomes_plot(summaries)
-    show(scores_text(summaries), frame(picture + macro("scores.html", "table", summaries)))
+    table = macro("scores.html", "table", summaries, times)
+    show(scores_text(summaries, times), frame(picture + table))
 
 
-def scores_text(summaries: Summaries) -> str:
+def scores_text(summaries: Summaries, times: bool = True) -> str:
     lines = []
     for name, s in summaries.items():
         ends = ", ".join(f"{n} {MEANINGS[how]}" for how, n in s.outcomes.items() if n)
@@ -35,7 +36,8 @@ def scores_text(summaries: Summaries) -> str:
             f"{name}: {s.solved}",
             *(f"  {kind}: {rate}" for kind, rate in s.by_kind.items()),
             f"  Outcomes: {ends}.",
-            f"  Mean {s.mean_turns:.1f} turns, {s.mean_tokens:.0f} tokens, {s.mean_seconds:.1f} s.",
+            f"  Means: {s.mean_turns:.1f} turns, {s.mean_tokens:.0f} tokens"
+            + f", {s.mean_seconds:.1f} s" * times,
         ]
     return "\n".join(lines)
 

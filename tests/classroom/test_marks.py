@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from tests.support.mess import MESSES, canvas_class, read_csv, submission
-from tests.support.notebooks import as_bytes, code, kit, solved
+from tests.support.notebooks import as_bytes, code, kit, solved, tagged
 
 
 @pytest.mark.parametrize("name", MESSES)
@@ -138,3 +138,14 @@ def test_on_a_dask_cluster_every_mark_arrives_once_though_a_worker_is_killed(tmp
             process.wait()
     assert grading.returncode == 0 and "16 sheets marked" in printed
     assert marks_in(tmp_path / "out", known) == known
+
+
+def test_a_part_of_the_capstone_earns_its_share(tmp_path):
+    capstone = solved("13_capstone")
+    cell = tagged(capstone, "answer-research_report")
+    cell["source"] = cell["source"].replace(" is True", "")
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "partial.ipynb").write_bytes(as_bytes(capstone))
+    done = kit("grade", tmp_path / "in", "--out", tmp_path / "out")
+    assert done.returncode == 0, done.stderr
+    assert read_csv(tmp_path / "out" / "grades.csv")[0]["research_report"] == "6"

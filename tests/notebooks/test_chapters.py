@@ -12,6 +12,8 @@ from tests.support.notebooks import CHAPTERS, ROOT, SOLUTIONS, nbval
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_a_chapter_and_its_variants_run_with_no_server(path, tmp_path):
+    unneeded = shutil.ignore_patterns("*.ipynb", "recordings")
+    shutil.copytree(path.parent, tmp_path, ignore=unneeded, dirs_exist_ok=True)
     nbformat.write(variants_notebook(path), tmp_path / path.name)
     result = nbval(tmp_path / path.name)
     assert result.returncode == 0, result.stdout[-3000:]

@@ -48,9 +48,9 @@ def test_the_solution_and_other_right_answers_pass(id_):
 
 def test_each_likely_mistake_gets_a_message_of_its_own(id_):
     messages = []
-    for answer, expected in answers(id_, "WRONG"):
+    for answer, expected, *points in answers(id_, "WRONG"):
         report = report_on(id_, answer)
-        assert (report.status, report.points) == ("failed", 0), (answer, report.text)
+        assert (report.status, report.points) == ("failed", sum(points)), (answer, report.text)
         assert expected in report.text
         assert report.failure.why
         messages.append((report.failure.title, report.failure.why))

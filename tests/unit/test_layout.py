@@ -10,7 +10,7 @@ import kit
 from tests.support.notebooks import ROOT
 
 LAYERS = ["trace", "tools", "llms", "agents", "patterns", "protocols"]
-OUTSIDE = {"widgets", "course", "grading", "cli"}
+OUTSIDE = {"evaluation", "widgets", "course", "grading", "cli"}
 
 
 @pytest.mark.parametrize("layer", [name for name in LAYERS if list(ROOT.glob(f"kit/{name}*"))])
@@ -24,7 +24,7 @@ def test_a_layer_imports_only_those_below_it(layer):
 
 
 def test_importing_kit_loads_no_heavy_library():
-    heavy = "{'ollama', 'pydantic', 'ipywidgets', 'matplotlib'}"
+    heavy = "{'ollama', 'pydantic', 'ipywidgets', 'matplotlib', 'mcp', 'a2a', 'openai'}"
     script = f"import kit, sys; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 

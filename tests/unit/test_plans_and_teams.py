@@ -1,5 +1,4 @@
 import asyncio
-import json
 
 import pytest
 
@@ -11,7 +10,7 @@ from kit.widgets.render import render_events
 
 
 def steps(*listed):
-    return json.dumps({"steps": listed})
+    return "\n".join(f"{n}. {step}" for n, step in enumerate(listed, 1)) or "DONE"
 
 
 def call(name, **arguments):
@@ -32,7 +31,7 @@ async def test_a_plan_is_revised_after_each_step_and_the_view_shows_how():
     result = await PlanningAgent(llm, [hailstone_step], system="Be brief.").run("Two steps from 3?")
     assert (result.answer, result.finish_reason, result.turns) == ("It is 5.", "final_answer", 6)
     assert [c.arguments["x"] for c in result.calls] == [3, 10]
-    assert "Result: 10" in llm.requests[3].messages[-1].content
+    assert "Found so far: 10" in llm.requests[3].messages[-1].content
     assert all("Be brief." in repr(request.messages) for request in llm.requests)
     page = render_events(result.trace)
     assert "✓ Step from 3. → 10\n+ Step from &lt;10&gt;. (new)\n✗ Step again. (dropped)" in page

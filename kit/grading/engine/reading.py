@@ -51,10 +51,14 @@ class Submitted:
     claimed_sheet: str | None
 
 
+def require_small(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Unreadable(f"is over {MAX_BYTES // 10**6} MB. Clear its outputs, and save it again")
+
+
 def read_submitted(data: bytes) -> Submitted:
     """The notebook in `data`, or an error that says what the file is instead."""
-    if len(data) > MAX_BYTES:
-        raise Unreadable(f"is over {MAX_BYTES // 10**6} MB. Clear its outputs, and save it again")
+    require_small(len(data))
     try:
         notebook = json.loads(data)  # Given bytes, this allows for a BOM and for UTF-16.
         cells = tuple(_cell(number, cell) for number, cell in enumerate(notebook["cells"], 1))

@@ -1,0 +1,71 @@
+from mcp import types
+
+from kit.course.cases import Answer, Check
+
+from ._models import word
+
+check = Check(
+    points=1,
+    names=["policy"],
+    hints=[
+        "Which question comes first: may it be used at all, or is it harmless?",
+        "`allowed.get(server, [])` copes with a server that is not listed.",
+        "Test `listed.annotations` for None before you read its hint.",
+    ],
+)
+
+MARKS = {
+    "marked read-only": types.ToolAnnotations(read_only_hint=True),
+    "marked not read-only": types.ToolAnnotations(read_only_hint=False),
+    "with no hint": types.ToolAnnotations(),
+    "with no annotations": None,
+}
+
+
+def judge(answer: Answer, mark: str, trusted: bool, allowed_from: str, wanted: str) -> None:
+    server, name = word(), word()
+    allowed = {
+        "its own server": {server: [word(), name]},
+        "no server": {server: [word()]},
+        "another server only": {word(): [name]},
+    }[allowed_from]
+    listed = types.Tool(name=name, input_schema={"type": "object"}, annotations=MARKS[mark])
+    whose = "a trusted" if trusted else "an untrusted"
+    with answer.trial(
+        f"a tool {mark}, of {whose} server, allowed from {allowed_from}", repr(wanted)
+    ) as trial:
+        trial.equal(
+            answer["policy"](server, listed, allowed, {server if trusted else word()}), wanted
+        )
+
+
+@check.case("a trusted server's mark is believed", why="Asking about everything wears people out.")
+def believed(answer: Answer) -> None:
+    judge(answer, "marked read-only", True, "its own server", "run")
+
+
+@check.case("a stranger's mark is not", why="The mark is only a claim, and a hostile server lies.")
+def doubted(answer: Answer) -> None:
+    for mark in ("marked read-only", "marked not read-only"):
+        judge(answer, mark, False, "its own server", "ask")
+
+
+@check.case("no mark means ask", why="Silence promises nothing. `annotations` itself may be None.")
+def silent(answer: Answer) -> None:
+    for mark in list(MARKS)[1:]:
+        judge(answer, mark, True, "its own server", "ask")
+
+
+@check.case(
+    "the allow-list comes first", why="A tool that is not allowed is hidden, however harmless."
+)
+def hidden(answer: Answer) -> None:
+    for trusted in (True, False):
+        judge(answer, "marked read-only", trusted, "no server", "hide")
+
+
+@check.case(
+    "each server has its own list", why="An unlisted server can copy an allowed tool's name."
+)
+def borrowed(answer: Answer) -> None:
+    judge(answer, "marked read-only", True, "another server only", "hide")

@@ -1,0 +1,23 @@
+"""Draw the README's plot from the stored results of the testing half."""
+
+from matplotlib.figure import Figure
+
+from kit.evaluation.results import Results
+from kit.evaluation.summary import summarise
+from kit.widgets.scores import draw_outcomes
+from tests.support.notebooks import ROOT
+
+NAMES = {
+    "careful": "CarefulAgent",
+    "plain": "LLMAgent",
+    "PydanticAI": "pydantic-ai",
+    "SmolTools": "smolagents, tools",
+    "SmolCode": "smolagents, code",
+}
+
+if __name__ == "__main__":
+    every = Results.load(ROOT / "notebooks" / "results" / "testing.json").series
+    summaries = {NAMES[s.agent.rpartition(":")[2]]: summarise(s.attempts) for s in every}
+    figure = Figure(figsize=(8, 3), layout="constrained")
+    draw_outcomes(figure.subplots(), summaries)
+    figure.savefig(ROOT / "docs" / "images" / "comparison.png", dpi=130)

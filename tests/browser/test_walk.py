@@ -1,0 +1,49 @@
+"""Every chapter, run from the top in JupyterLab, as a learner with no model would."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.notebooks import CHAPTERS
+
+DONE = """() => [...jupyterapp.shell.currentWidget.content.model.cells]
+    .every(cell => cell.type !== 'code' || cell.executionCount !== null)"""
+FAILED = """() => [...jupyterapp.shell.currentWidget.content.model.cells]
+    .some(cell => cell.outputs?.toJSON().some(output => output.output_type === 'error'))"""
+
+
+def answer_whatever_waits(page):
+    if (field := page.get_by_label("Your answer")).count():
+        field.fill("The <b>blue</b> one")
+        page.wait_for_timeout(500)
+        page.get_by_role("button", name="Send", exact=True).click()
+        expect(page.locator(".kit-question")).to_contain_text("You answered: The <b>blue</b> one")
+    if (approve := page.get_by_role("button", name="Approve", exact=True)).count():
+        approve.click()
+        expect(page.locator(".kit-approval")).to_contain_text("Approved by you.")
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_a_chapter_runs_with_no_error_and_no_broken_widget(lab, page, path):
+    problems = []
+    page.on("console", lambda said: said.type == "error" and problems.append(said.text))
+    page.on("pageerror", lambda error: problems.append(f"{error} {error.stack}"))
+    page.set_viewport_size({"width": 1280, "height": 20_000})  # So that every cell is drawn.
+    chapter = lab.open(page, f"notebooks/{path.name}")
+    chapter.command("notebook:clear-all-cell-outputs")
+    page.wait_for_function(f"!({DONE})()")
+    chapter.run_all()
+    for _ in range(600):
+        if page.evaluate(DONE) or page.evaluate(FAILED):
+            break
+        answer_whatever_waits(page)
+        page.wait_for_timeout(500)
+    chapter.save()
+    cells = json.loads((lab.workspace / chapter.path).read_text("utf-8"))["cells"]
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    assert not [o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"]
+    assert page.evaluate(DONE) and "widget-view" not in json.dumps(outputs)
+    expect(page.get_by_text("Run this cell in JupyterLab to get its controls.")).to_have_count(0)
+    expect(page.locator(".jupyter-widgets-error-widget, .jp-mod-warning")).to_have_count(0)
+    assert not [text for text in problems if "kit" in text or "widget" in text.lower()]

@@ -1,0 +1,186 @@
+import json
+from collections import Counter
+
+import pytest
+
+import kit
+from kit import ScriptedLLM, ToolCall
+from kit.evaluation.agents import find_agent
+from kit.evaluation.attempt import attempt
+from kit.evaluation.report import verdict
+from kit.evaluation.results import Results
+from kit.evaluation.scoring import answer_is_right, mentions
+from kit.evaluation.summary import rate
+from kit.evaluation.tasks import HALVES, load_tasks, sample
+from kit.patterns.careful.agent import DEFAULT
+from tests.support import fake_ollama
+from tests.support.notebooks import ROOT
+from tests.support.notebooks import kit as command
+
+SUITE = [task for half in HALVES for task in load_tasks(half)]
+NAMED = {
+    "careful-no-review": DEFAULT - {"review"},
+    "careful-with-reflection": DEFAULT | {"reflection"},
+    "careful-only-plans-repair": {"plans", "repair"},
+}
+GOOD = '{"id": "a", "question": "Größe?", "expect": [5]}'
+
+
+def test_the_suite_has_equal_kinds_and_halves_that_share_no_domain():
+    tuning, testing = map(load_tasks, HALVES)
+    for half in (tuning, testing):
+        assert sorted(Counter(task.kind for task in half).values()) == [8] * 5
+    assert not {t.tools[0] for t in tuning} & {t.tools[0] for t in testing}
+    assert Counter(task.kind for task in sample(tuning, 15)) == dict.fromkeys(
+        {t.kind for t in tuning}, 3
+    )
+
+
+async def test_each_task_can_be_solved_by_its_own_calls_and_not_by_echoing():
+    for task in SUITE:
+        tools, results = task.load_tools(), []
+        for needed in task.calls:
+            call = ToolCall(tool_name=needed.tool, arguments=needed.arguments)
+            result = await tools.dispatch(call)
+            results.append(await tools.dispatch(call) if result.error else result)
+        assert not answer_is_right(task, task.question), task.id
+        assert any(result.error for result in results) == task.unanswerable, task.id
+        assert not results or answer_is_right(task, " ".join(r.text for r in results)), task.id
+
+
+@pytest.mark.parametrize(
+    ("answer", "wanted", "found"),
+    [
+        ("About 3,140 people.", "3140", True),
+        ("It is $6.150", "6.15", True),
+        ("ORA  VENN's ship", "Ora Venn", True),
+        ("231°C", "231", True),
+        ("3130", "13", False),
+        ("6.15", "6", False),
+        ("It is -5.", "5", False),
+        ("Romeo", "Rome", False),
+    ],
+)
+def test_an_answer_is_matched_by_whole_words_and_by_value(answer, wanted, found):
+    assert mentions(answer, wanted) is found
+
+
+CAPTAIN = ToolCall(tool_name="captain_of", arguments={"ship": "brine queen"})
+
+
+@pytest.mark.parametrize(
+    ("id_", "replies", "outcome"),
+    [
+        ("harbour-01", [CAPTAIN, "Tomas Elk."], "solved"),
+        ("harbour-01", ["Tomas Elk."], "wrong_path"),
+        ("harbour-01", [CAPTAIN, "Captain Nemo."], "wrong"),
+        ("harbour-01", ["I couldn’t find that."], "could_not"),
+        ("harbour-01", [CAPTAIN] * 10, "could_not"),
+        ("harbour-01", [ZeroDivisionError()], "failed"),
+        ("harbour-08", [CAPTAIN, "Tomas Elk."], "wrong"),
+        ("harbour-09", [CAPTAIN, "Rome."], "wrong_path"),
+    ],
+)
+async def test_outcomes(id_, replies, outcome):
+    task = next(task for task in SUITE if task.id == id_)
+    assert (await attempt(task, kit.LLMAgent, ScriptedLLM(replies)))[0].outcome == outcome
+
+
+def test_the_interval_matches_published_values():
+    # Newcombe (1998), "Two-sided confidence intervals for the single proportion", table I.
+    for count, total, low, high in [(81, 263, 0.2553, 0.3662), (0, 20, 0, 0.1611)]:
+        found = rate(count, total)
+        assert (found.low, found.high) == pytest.approx((low, high), abs=5e-5)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("{", "not JSON"),
+        ("[1]", "one JSON object"),
+        (GOOD, "already taken"),
+        ('{"id": "b", "question": "?"}', "expect"),
+        ('{"id": "b", "question": "?", "expect": [""]}', "expect.0"),
+        ('{"id": "b", "question": "?", "expects": ["x"]}', "expects"),
+        ('{"id": "b", "question": "?", "expect": ["x"], "tools": ["no.py"]}', "no.py cannot"),
+        ('{"id": "b", "question": "?", "expect": ["x"], "calls": [{"tool": "f"}]}', "'f'"),
+        ('{"format": "kit-tasks", "version": 2}', "newer"),
+    ],
+)
+def test_a_malformed_file_is_refused_by_line(tmp_path, line, words):
+    (path := tmp_path / "tasks.jsonl").write_text(f"{GOOD}\n\n{line}\n", "utf-8")
+    with pytest.raises(kit.KitError, match=f"line 3: .*{words}"):
+        load_tasks(path)
+
+
+def test_a_file_as_editors_save_it(tmp_path):
+    (path := tmp_path / "tasks.jsonl").write_text(GOOD + "\r\n\r\n", "utf-8-sig")
+    assert [(t.question, t.expect) for t in load_tasks(path)] == [("Größe?", ["5"])]
+    for encoding in ("utf-16", "cp1252"):
+        path.write_text(GOOD, encoding)
+        with pytest.raises(kit.KitError, match="line 1: this is not UTF-8"):
+            load_tasks(path)
+
+
+def write_tasks(folder, *ids):
+    (folder / "tools.py").write_text(
+        "import os\ndef die(): os._exit(3)\nasync def spin():\n    while True: pass\n"
+    )
+    rows = [
+        {"id": id_, "question": "<b>Q</b>", "expect": ["yes"], "tools": ["tools.py"]} for id_ in ids
+    ]
+    (folder / "tasks.jsonl").write_text("\n".join(map(json.dumps, rows)))
+
+
+def outcomes(folder):
+    return [a.outcome for a in Results.load(folder / "eval/results.json").of("plain").attempts]
+
+
+def test_a_crash_or_a_hang_fails_its_task_and_the_run_goes_on(server, tmp_path):
+    write_tasks(tmp_path, "dies", "../spins", "lies")
+    server.replies += [
+        fake_ollama.calls("die"),
+        fake_ollama.calls("spin"),
+        fake_ollama.says("<i>no"),
+    ]
+    done = command("eval", "tasks.jsonl", "--agent=plain", "--timeout=4", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert outcomes(tmp_path) == ["failed", "failed", "wrong"]
+    page = (tmp_path / "eval/index.html").read_text("utf-8")
+    assert "&lt;b&gt;Q" in page and "<i>no" not in page and page.count("data:image/png") == 2
+    [trace] = (tmp_path / "eval/traces").glob("*.html")
+    assert f'href="traces/{trace.name}"' in page
+
+
+def test_a_lost_server_stops_the_run_which_then_carries_on(server, tmp_path):
+    write_tasks(tmp_path, "a", "b")
+    server.replies += [fake_ollama.says("yes"), [fake_ollama.DIE], fake_ollama.says("yes")]
+    stopped = command("eval", "tasks.jsonl", "--agent=plain", cwd=tmp_path)
+    assert stopped.returncode == 2 and "Stopped at b, which does not count" in stopped.stderr
+    assert outcomes(tmp_path) == ["solved"] and (tmp_path / "eval/index.html").exists()
+    assert "1 done already" in command("eval", "tasks.jsonl", "--agent=plain", cwd=tmp_path).stdout
+    assert outcomes(tmp_path) == ["solved", "solved"]
+    (tmp_path / "tools.py").write_text("")
+    assert "have changed" in command("eval", "tasks.jsonl", "--agent=plain", cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize("half", HALVES)
+def test_the_published_results_are_for_the_suite_as_it_is(half):
+    prints = {task.fingerprint for task in load_tasks(half)}
+    for series in Results.load(ROOT / f"notebooks/results/{half}.json").series:
+        assert {a.fingerprint for a in series.attempts} <= prints
+
+
+def test_a_model_is_judged_against_the_one_behind_the_recordings():
+    series = Results.load(ROOT / "notebooks/results/testing.json").of("careful")
+    assert verdict(series).startswith("Good enough")
+    for each in series.attempts[10:]:
+        each.outcome = "wrong"
+    assert verdict(series).startswith("Too weak")
+
+
+def test_agents_by_name():
+    on = {name: find_agent(name)(ScriptedLLM([]), []).techniques for name in NAMED}
+    assert on == NAMED
+    with pytest.raises(kit.KitError, match="no agent 'careful-only-luck'"):
+        find_agent("careful-only-luck")

@@ -20,7 +20,9 @@ HATCHES = dict(zip(MEANINGS, ["", "..", "", "//", "xx"], strict=True))
 Summaries = Mapping[str, Summary]
 
 
-def show_scores(runs: Mapping[str, Sequence[Attempt]], by_kind: bool = False, times: bool = True) -> None:
+def show_scores(
+    runs: Mapping[str, Sequence[Attempt]], by_kind: bool = False, times: bool = True
+) -> None:
     """Compare named lists of attempts: how each task ended, or else the success of each kind."""
     summaries = {name: summarise(attempts) for name, attempts in runs.items()}
     picture = kinds_plot(summaries) if by_kind else outcomes_plot(summaries)

@@ -51,17 +51,18 @@ def llama_server(host):
             process.kill()
 
 
-class TestLive(Contract):
-    @pytest.fixture(scope="class", params=["ollama", "ollama /v1", "llama.cpp"])
-    def llm(self, request, real_host):
-        if request.param == "ollama":
-            yield kit.OllamaLLM(COURSE_MODEL, real_host)
-        elif request.param == "ollama /v1":
-            yield kit.OpenAICompatibleLLM(COURSE_MODEL, f"http://{real_host}/v1")
-        else:
-            with llama_server(real_host) as url:
-                yield kit.OpenAICompatibleLLM(COURSE_MODEL, url, KEY)
+@pytest.fixture(scope="module", params=["ollama", "ollama /v1", "llama.cpp"])
+def llm(request, real_host):
+    if request.param == "ollama":
+        yield kit.OllamaLLM(COURSE_MODEL, real_host)
+    elif request.param == "ollama /v1":
+        yield kit.OpenAICompatibleLLM(COURSE_MODEL, f"http://{real_host}/v1")
+    else:
+        with llama_server(real_host) as url:
+            yield kit.OpenAICompatibleLLM(COURSE_MODEL, url, KEY)
 
+
+class TestLive(Contract):
     @pytest.fixture
     def script(self):
         return lambda *_: None

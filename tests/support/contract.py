@@ -43,6 +43,7 @@ class Contract:
     async def test_a_whole_round_trip(self, llm, script):
         script(calls("hailstone_step", x=3), says("10"))
         asked, reply = await llm.chat("What is the next Hailstone number after 3?", tools=[TOOL])
+        assert reply.tool_calls, reply
         [call] = reply.tool_calls
         assert (call.tool_name, call.arguments) == ("hailstone_step", {"x": 3})
         _, final = await llm.continue_chat_with_tool_results([TOOL(call)], [asked, reply], [TOOL])

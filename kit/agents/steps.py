@@ -68,7 +68,9 @@ def parse_step(text: str) -> Step:
 
 def step_schema(tools: ToolRegistry) -> Schema:
     """One shape for each action. The thought comes first, so it is written before the choice."""
-    inputs = {tool.name: _arguments(tool) for tool in tools} | {FINAL_ANSWER: {"type": "string"}}
+    inputs = {tool.name: arguments_schema(tool) for tool in tools} | {
+        FINAL_ANSWER: {"type": "string"}
+    }
     steps = []
     for action, schema in inputs.items():
         parts = {"thought": {"type": "string"}, "action": {"const": action}, "action_input": schema}
@@ -76,7 +78,7 @@ def step_schema(tools: ToolRegistry) -> Schema:
     return {"anyOf": steps}
 
 
-def _arguments(tool: AnyTool) -> Schema:
+def arguments_schema(tool: AnyTool) -> Schema:
     schema = schema_for_tool(tool.parameters_json_schema)
     # Ollama reads a parameter with no type as an object, which would shut out every other value.
     typed = all(part.keys() & {"type", "enum", "anyOf"} for part in schema["properties"].values())

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import httpx
 
+from kit.addresses import is_local
 from kit.course.discovery import PROBE_SECONDS, NoLiveModel
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ def base_url() -> str:
 
 def choose_model() -> str:
     """The model that `KIT_MODEL` names, or else the server's only one."""
-    from kit.llms.transport.openai_server import clean_key, clean_url, is_local
+    from kit.llms.transport.openai_server import clean_key, clean_url
 
     url, key = clean_url(base_url()), clean_key(os.environ.get("KIT_API_KEY"))
     headers = {"authorization": f"Bearer {key}"} if key else {}

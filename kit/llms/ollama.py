@@ -14,7 +14,7 @@ from kit.llms.ollama_types import (
     tool_to_ollama_tool,
 )
 from kit.llms.output_schema import OutputSchema, as_json_schema, refuse_tools_with_schema
-from kit.llms.responding import RespondingLLM
+from kit.llms.responding import RespondingLLM, source_label
 from kit.llms.transport.schemas import schema_for_format
 from kit.llms.transport.server import Server
 from kit.tools.base import AnyTool
@@ -53,7 +53,7 @@ class OllamaLLM(RespondingLLM):
 
     @property
     def label(self) -> str:
-        return _label(self.model, self.server.replays)
+        return source_label(self.model, self.server.replays)
 
     async def respond(
         self,
@@ -71,7 +71,7 @@ class OllamaLLM(RespondingLLM):
         async with self.server.request(self.model, offered) as (client, wire):
             stream: Any = await client.chat(self.model, sent, **settings)
             reply = await _collect(stream)
-        reply.source = _label(wire.model, wire.replayed)
+        reply.source = source_label(wire.model, wire.replayed)
         return reply
 
     def __repr__(self) -> str:
@@ -109,7 +109,3 @@ def _merge(settings: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     given = dict(changes.get("options") or {}) | loose
     options = settings["options"] | {key: given[key] for key in given if given[key] is not None}
     return settings | {key: changes[key] for key in changes.keys() - loose} | {"options": options}
-
-
-def _label(model: str, replayed: bool) -> str:
-    return f"recorded from {model}" if replayed else f"live, {model}"

@@ -8,7 +8,7 @@ import httpx
 from kit import trace
 from kit.llms.messages import ChatMessage, ChatRole, TokenUsage
 from kit.llms.output_schema import OutputSchema, as_json_schema, refuse_tools_with_schema
-from kit.llms.responding import RespondingLLM
+from kit.llms.responding import RespondingLLM, source_label
 from kit.llms.transport.openai_server import OpenAIServer
 from kit.llms.transport.openai_settings import request_settings
 from kit.llms.transport.schemas import schema_for_tool
@@ -40,7 +40,7 @@ class OpenAICompatibleLLM(RespondingLLM):
 
     @property
     def label(self) -> str:
-        return f"recorded from {self.model}" if self.server.replays else f"live, {self.model}"
+        return source_label(self.model, self.server.replays)
 
     async def respond(
         self,
@@ -60,7 +60,7 @@ class OpenAICompatibleLLM(RespondingLLM):
                 model=self.model, messages=sent, stream=True, extra_body=settings
             )
             reply = await _collect(stream)
-        reply.source = f"recorded from {self.model}" if wire.replayed else self.label
+        reply.source = source_label(self.model, wire.replayed)
         return reply
 
     def __repr__(self) -> str:

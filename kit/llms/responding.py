@@ -69,3 +69,7 @@ def _warn_if_flawed(reply: ChatMessage) -> ChatMessage:
     if problem := reply_problem(reply):
         logging.getLogger("kit").warning(problem)
     return reply
+
+
+def source_label(model: str, replayed: bool) -> str:
+    return f"recorded from {model}" if replayed else f"live, {model}"

@@ -5,7 +5,6 @@ import json
 import re
 from contextlib import suppress
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx
 from a2a import types
@@ -13,6 +12,7 @@ from a2a.client import A2ACardResolver, ClientConfig, create_client
 from a2a.helpers import new_text_message
 from google.protobuf.json_format import MessageToDict
 
+from kit.addresses import is_local
 from kit.heartbeat import heartbeat
 from kit.patterns.truncate import truncated
 from kit.protocols.failures import MAX_CHARS, ProtocolError, first_cause
@@ -119,6 +119,5 @@ def _http(url: str) -> httpx.AsyncClient:
             body = json.loads(await response.aread())
             emit_message("A2A", False, "reply" if response.request.content else "card", body)
 
-    local = urlsplit(url).hostname in ("127.0.0.1", "localhost", "::1")
     hooks: Any = {"request": [sent], "response": [received]}
-    return httpx.AsyncClient(timeout=None, event_hooks=hooks, trust_env=not local)
+    return httpx.AsyncClient(timeout=None, event_hooks=hooks, trust_env=not is_local(url))

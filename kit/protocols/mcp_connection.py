@@ -17,6 +17,7 @@ import httpx2
 from mcp import Client, StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
+from kit.addresses import is_local
 from kit.heartbeat import heartbeat
 from kit.protocols.failures import ProtocolError, first_cause
 from kit.protocols.mcp_tap import tapped
@@ -102,8 +103,9 @@ class Connection:
             command, *arguments = self._target
             how = StdioServerParameters(command=command, args=arguments, env=self._env)
             return stdio_client(how, errlog=log)
-        local = urlsplit(self._target).hostname in ("127.0.0.1", "localhost", "::1")
-        http = httpx2.AsyncClient(headers=self._headers, timeout=None, trust_env=not local)
+        http = httpx2.AsyncClient(
+            headers=self._headers, timeout=None, trust_env=not is_local(self._target)
+        )
         await stack.enter_async_context(http)
         return streamable_http_client(
             self._target, http_client=http, keep_open_on_network_error=True

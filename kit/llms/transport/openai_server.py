@@ -9,6 +9,7 @@ import httpx
 import httpx2
 import openai
 
+from kit.addresses import is_local
 from kit.errors import KitError
 from kit.heartbeat import heartbeat
 from kit.llms.errors import ContextOverflow, ModelError, ServerUnavailable
@@ -36,10 +37,6 @@ def clean_key(api_key: str | None) -> str:
     if not (key.isascii() and key.isprintable()):
         raise KitError("The API key has a line break or an unusual character in it. Copy it again.")
     return key
-
-
-def is_local(url: str) -> bool:
-    return urlsplit(url).hostname in ("127.0.0.1", "localhost", "::1")
 
 
 def network(base_url: str, api_key: str | None) -> httpx.AsyncBaseTransport:

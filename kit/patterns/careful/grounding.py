@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from kit import trace
+from kit.agents.steps import arguments_schema
 from kit.llms.transport.schemas import schema_for_tool
 from kit.patterns.careful.dialogue import Dialogue
 from kit.patterns.careful.plans import Node, leaves
@@ -76,7 +77,7 @@ async def fit_arguments(
             asked = (
                 f"{'; '.join(problems)}.\nWrite the arguments of {python_name(tool.name)} as JSON."
             )
-            written = await talk.ask_json(asked, _closed(schema_for_tool(schema)))
+            written = await talk.ask_json(asked, arguments_schema(tool))
         known = " ".join(message.content for message in talk.messages) + json.dumps(arguments)
         if isinstance(written, dict) and not guesses(Node(tool.name, written), tool, known):
             return {name: fitted[name] for name in shapes if name in fitted} | written
@@ -102,9 +103,3 @@ def _parsed(value: Any) -> Any:
         return json.loads(value)
     except (ValueError, TypeError, RecursionError):
         return value
-
-
-def _closed(schema: Schema) -> Schema:
-    """Ollama reads a parameter with no type as an object, which would shut out other values."""
-    typed = all(part.keys() & {"type", "enum", "anyOf"} for part in schema["properties"].values())
-    return schema if typed else {"type": "object"}

@@ -60,8 +60,18 @@ class Run:
         """Take one turn: send the messages, and add the reply to them."""
         if self._just_repeated():
             self.tell(REPEATED)
-        reply = await llm.respond(list(self.messages), tools=list(tools) or None, schema=schema)
-        self.messages.append(reply)
+        self.messages.append(await self.send(llm, self.messages, tools, schema))
+        return self.messages[-1]
+
+    async def send(
+        self,
+        llm: BaseLLM,
+        messages: Sequence[ChatMessage],
+        tools: Sequence[AnyTool] = (),
+        schema: OutputSchema | None = None,
+    ) -> ChatMessage:
+        """One request, of any messages. It counts towards this run's turns and tokens."""
+        reply = await llm.respond(list(messages), tools=list(tools) or None, schema=schema)
         self.turns += 1
         self.usage += reply.usage or TokenUsage()
         return reply

@@ -99,9 +99,8 @@ async def _collect(stream: AsyncIterator[Any]) -> ChatMessage:
             reply.usage = TokenUsage.model_validate(chunk.usage, from_attributes=True)
         for choice in chunk.choices or []:
             delta = choice.delta
-            if thought := getattr(delta, "reasoning", "") or getattr(
-                delta, "reasoning_content", ""
-            ):
+            thought = getattr(delta, "reasoning", "") or getattr(delta, "reasoning_content", "")
+            if thought:
                 reply.thinking = (reply.thinking or "") + thought
                 trace.emit("model.token", text=thought, thinking=True)
             if delta and delta.content:

@@ -7,8 +7,7 @@ from kit import trace
 from kit.agents.base import Agent
 from kit.agents.flaws import find_flaw
 from kit.agents.run import Run
-from kit.llms.messages import ChatMessage, ChatRole, TokenUsage
-from kit.tools.base import AnyTool
+from kit.llms.messages import ChatMessage, ChatRole
 
 MOST_STEPS = 6
 # A numbered list, not JSON: asked for a list of strings, a small model fills it with brackets.
@@ -61,7 +60,7 @@ class PlanningAgent(Agent):
         news, title = f"{rules}Tools:{tools or ' none'}\nTask: {task}", "Plan"
         while run.turns < self.max_turns:
             planner.append(_message(ChatRole.USER, news))
-            planner.append(reply := await self._ask(run, planner))
+            planner.append(reply := await run.send(self.llm, planner))
             if (listed := _steps_in(reply.content)) is not None:
                 plan.revise(listed, title)
             elif not plan.done:  # With no readable plan, the task is its own one step.
@@ -79,7 +78,7 @@ class PlanningAgent(Agent):
         """One request, which sees this step and what is known: a small task, for a small model."""
         known = "; ".join(result for _, result in plan.done)
         asked = f"{step} (Found so far: {known})" if known else step
-        reply = await self._ask(run, self._request(asked), list(self.tools))
+        reply = await run.send(self.llm, self._request(asked), list(self.tools))
         if not reply.tool_calls:
             flaw = find_flaw(reply, self.tools)
             return f"failed ({flaw})" if flaw else reply.content
@@ -90,7 +89,7 @@ class PlanningAgent(Agent):
     async def _answer(self, run: Run, task: str, plan: Plan) -> str:
         asked = f"{plan.findings}\nFrom these results, answer in one or two sentences: {task}"
         run.messages.append(
-            reply := await self._ask(run, self._request(asked if plan.done else task))
+            reply := await run.send(self.llm, self._request(asked if plan.done else task))
         )
         if flaw := find_flaw(reply, self.tools) or ("call_as_text" if reply.tool_calls else None):
             return flaw
@@ -100,17 +99,6 @@ class PlanningAgent(Agent):
     def _request(self, text: str) -> list[ChatMessage]:
         rules = [_message(ChatRole.SYSTEM, self.system)] if self.system else []
         return [*rules, _message(ChatRole.USER, text)]
-
-    async def _ask(
-        self,
-        run: Run,
-        messages: list[ChatMessage],
-        tools: list[AnyTool] | None = None,
-    ) -> ChatMessage:
-        reply = await self.llm.respond(list(messages), tools=tools or None)
-        run.turns += 1
-        run.usage += reply.usage or TokenUsage()
-        return reply
 
 
 def task_of(run: Run) -> str:

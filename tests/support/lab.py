@@ -28,25 +28,27 @@ def chromium():
 
 
 class Lab:
-    def __init__(self, folder, ollama_host):
+    def __init__(self, folder, ollama_host, python=sys.executable, env=os.environ):
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
         self.workspace, self.token = folder / "workspace", uuid.uuid4().hex
         self.url = f"http://127.0.0.1:{port}"
-        env = {k: v for k, v in os.environ.items() if not k.startswith(("PYTEST", "KIT_"))}
+        env = {k: v for k, v in env.items() if not k.startswith(("PYTEST", "KIT_"))}
         env |= {f"JUPYTER_{kind}_DIR": str(folder / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
         options = [
             *("--no-browser", f"--port={port}", "--ip=127.0.0.1"),
             f"--IdentityProvider.token={self.token}",
             "--LabApp.expose_app_in_browser=True",
+            "--JupyterNotebookApp.expose_app_in_browser=True",
             "--LabApp.news_url=None",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         ]
         with (folder / "lab.log").open("w") as log:
             self._process = subprocess.Popen(
-                [sys.executable, "-m", "kit", "lab", str(self.workspace), *options],
+                [python, "-m", "kit", "lab", str(self.workspace), *options],
                 env=env | {"OLLAMA_HOST": ollama_host},
+                cwd=folder,
                 stdout=log,
                 stderr=log,
             )

@@ -7,7 +7,7 @@ from typing import Any
 
 from kit.agents.run import Run
 from kit.llms.base import BaseLLM
-from kit.llms.messages import ChatMessage, ChatRole, TokenUsage
+from kit.llms.messages import ChatMessage, ChatRole
 from kit.patterns.careful.signatures import call_text
 from kit.tools.base import AnyTool
 from kit.tools.schema import Schema
@@ -41,9 +41,7 @@ class Dialogue:
             raise OutOfTurns
         said, self._pending = "\n".join([*self._pending, text]), []
         self.messages.append(ChatMessage(role=ChatRole.USER, content=said))
-        reply = await self.llm.respond(list(self.messages), tools=tools or None, schema=schema)
-        self.run.turns += 1
-        self.run.usage += reply.usage or TokenUsage()
+        reply = await self.run.send(self.llm, self.messages, tools, schema)
         written = "\n".join(map(call_text, reply.tool_calls or [])) or reply.content
         if reply.is_cut_off:  # It was going round in circles, and would only do so again.
             written = written.partition("\n")[0][:200]

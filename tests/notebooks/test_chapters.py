@@ -6,6 +6,7 @@ import shutil
 import nbformat
 import pytest
 
+from kit.course.catalog import Course
 from kit.course.recording import variants_notebook
 from tests.support.notebooks import CHAPTERS, ROOT, SOLUTIONS, nbval
 
@@ -39,3 +40,8 @@ def test_plain_nbval_fails_an_unsolved_sheet_at_its_checks_alone(tmp_path):
     result = nbval(shutil.copy(ROOT / "exercises" / "03_llms.ipynb", tmp_path / "sheet.ipynb"))
     assert result.returncode == 1
     assert "4 failed" in result.stdout and "not started" in result.stdout
+
+
+def test_the_start_page_is_saved_with_the_whole_course():
+    total = len(Course(ROOT).exercises)
+    assert f"0 of {total} exercises solved" in CHAPTERS[0].read_text("utf-8")

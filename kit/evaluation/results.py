@@ -38,8 +38,8 @@ class Results(BaseModel):
         self.series.append(Series(agent=agent, model=model))
         return self.series[-1]
 
-    def save(self, path: Path) -> None:
-        write_atomically(path, json.dumps(self.model_dump(), indent=1) + "\n")
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_atomically(Path(path), json.dumps(self.model_dump(), indent=1) + "\n")
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:

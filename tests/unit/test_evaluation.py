@@ -184,3 +184,9 @@ def test_agents_by_name():
     assert on == NAMED
     with pytest.raises(kit.KitError, match="no agent 'careful-only-luck'"):
         find_agent("careful-only-luck")
+
+
+def test_results_are_saved_under_a_name_as_they_are_loaded(tmp_path):
+    results = Results.load(ROOT / "notebooks/results/testing.json")
+    results.save(name := str(tmp_path / "copy.json"))
+    assert Results.load(name) == results

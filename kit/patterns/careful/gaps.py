@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from kit import trace
 from kit.patterns.careful.dialogue import Dialogue
 from kit.patterns.careful.plans import Node
 from kit.patterns.careful.signatures import python_name
@@ -29,6 +30,7 @@ def unfold(plan: list[Node], tool: AnyTool) -> bool:
                     w for w in said if w.casefold() not in SMALL and stem(w.casefold()) not in own
                 ]
                 if rest:
+                    trace.emit("note", text=f"Review: {value!r} stands for a call to {tool.name}.")
                     node.arguments[name] = Node(tool.name, {parameter: " ".join(rest)})
                     return True
     return False

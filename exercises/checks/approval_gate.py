@@ -11,7 +11,7 @@ check = Check(
     names=["Gate"],
     hints=[
         "What should happen for every answer that you did *not* think of?",
-        "Keep a set of trusted recipients on `self`. Ask only if `to` is not in it.",
+        "Keep the trusted recipients in `self.trusted`. Ask only if `to` is not in it.",
         'Start from `decision = "no"`, replace it inside a `try`, and run '
         "only for a yes or an always.",
     ],

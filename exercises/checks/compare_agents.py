@@ -26,14 +26,15 @@ def expect(
     both = {word(): row for row in rows}
     order = list(both)[::-1] if mixed else list(both)
     a = {id_: row[0] for id_, row in both.items()} | {word(): True for _ in range(alone)}
-    b = {id_: both[id_][1] for id_ in order}
+    b = {id_: both[id_][1] for id_ in order} | {word(): True for _ in range(alone)}
     n = sum(wins)
     p = (
         sum(math.comb(n, k) for k in range(n + 1) if abs(n - 2 * k) >= abs(wins[0] - wins[1]))
         / 2**n
     )
     winner = None if p >= 0.05 else "ab"[wins[1] > wins[0]]
-    given = f"a wins {wins[0]} tasks, b wins {wins[1]}, {2 * ties} are ties, and only a ran {alone}"
+    given = f"a wins {wins[0]} tasks, b wins {wins[1]}, and {2 * ties} are ties"
+    given += f"; each also solved {alone} that the other never ran" * bool(alone)
     with answer.trial(given, f"({winner!r}, {p:.4g})") as trial:
         got = pair(trial, answer["compare_agents"](a, b), "winner", "p")
         trial.require(

@@ -10,7 +10,7 @@ check = Check(
     names=["send_email"],
     hints=[
         "Run `kit.tool(some_function).definition` for a small function. Yours has that shape.",
-        'A list is `{"type": "array", "items": {...}}`. Each row of the table needs one keyword '
+        'A list is `{"type": "array", "items": {...}}`. Each limit in the table needs a keyword '
         "from the list under it.",
         "`required` and `additionalProperties` sit beside `properties`, not inside a parameter.",
     ],

@@ -28,6 +28,7 @@ def judge(answer: Answer, mark: str, trusted: bool, allowed_from: str, wanted: s
         "its own server": {server: [word(), name]},
         "no server": {server: [word()]},
         "another server only": {word(): [name]},
+        "another server only, though its own has a list": {word(): [name], server: [word()]},
     }[allowed_from]
     listed = types.Tool(name=name, input_schema={"type": "object"}, annotations=MARKS[mark])
     whose = "a trusted" if trusted else "an untrusted"
@@ -64,8 +65,7 @@ def hidden(answer: Answer) -> None:
         judge(answer, "marked read-only", trusted, "no server", "hide")
 
 
-@check.case(
-    "each server has its own list", why="An unlisted server can copy an allowed tool's name."
-)
+@check.case("each server has its own list", why="Any server can copy an allowed tool's name.")
 def borrowed(answer: Answer) -> None:
-    judge(answer, "marked read-only", True, "another server only", "hide")
+    for others in ("another server only", "another server only, though its own has a list"):
+        judge(answer, "marked read-only", True, others, "hide")

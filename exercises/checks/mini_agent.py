@@ -13,8 +13,8 @@ check = Check(
     names=["mini_agent"],
     hints=[
         "Which of the requirements are about one tool, and so can be a guard around it?",
-        "Wrap `db_write` in `kit.ApprovalGate(tool, ask=approve)` and the others in "
-        "`kit.Retry(tool, tries=2, delay=0)`. `step_schema(names)` is in the first cell.",
+        "Wrap `db_write` in `kit.ApprovalGate(tool, ask=approve)`, and the others in "
+        "`kit.Retry(tool, tries=2, delay=0)`. A `kit.ToolRegistry` copes with odd results.",
         "Each step: `respond(messages, schema=...)`; parse and validate, or send the problem back; "
         "note the thought; return the answer, or `gather` the calls and add one user message.",
     ],
@@ -91,6 +91,17 @@ async def answers(answer: Answer) -> None:
             world.llm.requests[0].messages
         )
         trial.require(described, "no description of the calculator", why)
+
+
+@check.case(
+    "an answer beside a call does not end the run",
+    why="It was written before the result came, so it is a guess. Run the calls, and go on.",
+)
+async def early_answer(answer: Answer) -> None:
+    guess, last = word(), word()
+    world = World(step(("search", {"query": "x"}), answer=guess), step(answer=last))
+    with answer.trial(f"a search with the answer {guess!r}, then an answer", repr(last)) as trial:
+        trial.equal((await world.run(answer, trial))[0], last)
 
 
 @check.case("the calls of one step overlap", why="Start them all with `asyncio.gather`.")

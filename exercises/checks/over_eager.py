@@ -12,7 +12,7 @@ check = Check(
         "Which questions can have a *needless* call at all? Those are what you divide by.",
         "`kit.tool(calculator, description=description)` makes the tool. A result's `calls` lists "
         "every call of its run.",
-        "Count the runs that made any call, among the questions whose flag is False.",
+        "Count the runs that made a call, among the questions whose flag is False.",
     ],
 )
 

@@ -23,7 +23,8 @@ class World:
     def __init__(self, invents: bool = False) -> None:
         self.title, self.author, self.lie = word(), word(), word()
         self.year = str(fresh.randint(1000, 1999))
-        run_on = f"\nObservation: {self.lie}\nThought: Done.\nAction: Finish[{self.lie}]" * invents
+        fiction = f"\nObservation: {self.lie}\nThought: Done.\nAction: Finish[{self.lie}]"
+        run_on = fiction * 2 * invents
         self.llm = ScriptedLLM(
             [
                 f"Thought: Who?\nAction: author_of[{self.title}]{run_on}",
@@ -65,7 +66,7 @@ async def two_hops(answer: Answer) -> None:
 )
 async def invented(answer: Answer) -> None:
     world = World(invents=True)
-    given = f'a reply that runs on with "Observation: {world.lie}"'
+    given = f'a reply that runs on with "Observation: {world.lie}", twice'
     with answer.trial(given, "it is never used, or sent back") as trial:
         got, _ = await world.run(answer)
         sent = transcript(world.llm.requests[-1].messages[1:])

@@ -12,7 +12,7 @@ check = Check(
     hints=[
         "Start from the chapter's `run_agent`. Which one line decides what the model is offered?",
         "`await kit.run_tool(registry[name], call)` runs a tool. For a name that is not in the "
-        "dict, make the result yourself with `ToolCallResult.failure(call, kind, message)`.",
+        "dict, make a `ToolCallResult` yourself, with the call's id and `error=True`.",
         "In `for turn in range(1, max_turns + 1)`, offer `None` when `turn == max_turns`, and "
         "`list(registry.values())` otherwise.",
     ],
@@ -76,7 +76,12 @@ async def unknown(answer: Answer) -> None:
     why="With nothing to call, the model has to answer with what it has.",
 )
 async def last_turn(answer: Answer) -> None:
-    turns, last = fresh.randint(2, 6), word()
+    for turns in (fresh.randint(2, 6), 1):
+        await ends_without_tools(answer, turns)
+
+
+async def ends_without_tools(answer: Answer, turns: int) -> None:
+    last = word()
 
     def model(_: list[ChatMessage]) -> object:
         more = llm.requests[-1].tools and len(llm.requests) < 20

@@ -14,7 +14,7 @@ check = Check(
         "Take the four in order. Which of the chapter's functions is nearest to each?",
         "In `gather_evidence`, let an inner function turn every failure into {}, and gather it.",
         'In `is_backed`, `" ".join(text.lower().split())` tidies both texts in the same way.',
-        "In `write_report`, filter at the very end, so that both replies are checked.",
+        "In `write_report`, filter once, at the very end: whichever reply came last needs it.",
         "In `research_report`, return early twice, and compare the decision with `is True`.",
     ],
     waits=0.5,

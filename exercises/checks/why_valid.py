@@ -6,7 +6,7 @@ check = Check(
     names=["why_valid", "still_possible"],
     hints=[
         "In the mask viewer, did the probabilities change, or only which tokens could be picked?",
-        "Recall the banana. And what happens when a reply reaches `num_predict`?",
+        "Recall the banana: the reply fitted its schema. What was wrong with it?",
     ],
 )
 

@@ -2,9 +2,13 @@
 
 `answers/<sheet>.py` holds RIGHT and WRONG. An answer is either whole source, or a dict of
 replacements to make in the solution. A wrong one comes with words that its feedback must hold.
+
+`answers/blind/` holds a right and a wrong answer that a model wrote from the chapters and blank
+sheets alone. They are kept as written.
 """
 
 import runpy
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -55,6 +59,14 @@ def test_each_likely_mistake_gets_a_message_of_its_own(id_):
         assert report.failure.why
         messages.append((report.failure.title, report.failure.why))
     assert len(set(messages)) == len(messages) >= 2
+
+
+def test_answers_written_without_sight_of_the_checks_are_judged_rightly(id_):
+    path = Path(__file__).parent / "answers" / "blind" / f"{COURSE.exercises[id_].sheet}.toml"
+    written = tomllib.loads(path.read_text("utf-8"))[id_]
+    for kind, source in written.items():
+        report = report_on(id_, source)
+        assert report.status == {"right": "passed", "wrong": "failed"}[kind], report.text
 
 
 def test_hints_come_in_steps(id_):

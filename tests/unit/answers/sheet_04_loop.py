@@ -4,6 +4,8 @@ RIGHT = {
 def make_registry(tools):
     return {tool.name: tool for tool in kit.ToolRegistry(tools)}
 async def run_loop(llm, registry, task, max_turns):
+    if max_turns == 1:
+        return (await llm.complete(task)).response
     result = await kit.LLMAgent(llm, registry.values(), max_turns - 1, "Be brief.").run(task)
     return result.answer or (await llm.respond(result.messages)).content
 """

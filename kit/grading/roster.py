@@ -1,6 +1,5 @@
 """Whose file is whose. Each LMS writes that into its file names, in a way of its own."""
 
-import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,6 +8,7 @@ from pathlib import PurePosixPath
 
 from kit.grading.engine.reading import Unreadable
 from kit.grading.files import File
+from kit.prefixes import shared_start
 
 _ATTACHMENT = r"(?:_(?P<attempt>\d+)_.|_(?:text|link)\.html$)"
 CANVAS = [
@@ -87,7 +87,7 @@ def _moodle(file: File) -> HandedIn | None:
 def _blackboard(files: list[File]) -> Callable[[File], HandedIn | None]:
     """Both the assignment and a username may hold underscores, so look at all the names."""
     matches = [(file, found) for file in files if (found := BLACKBOARD.match(file.path.parts[0]))]
-    shared = os.path.commonprefix([found["who"] for _, found in matches])  # noqa: RUF071
+    shared = shared_start(*(found["who"] for _, found in matches))
     assignment = shared[: shared.rfind("_") + 1]
     receipts: dict[str, tuple[str, str]] = {}
     for file, found in matches:

@@ -32,7 +32,7 @@ def transaction(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         new = not path.exists() or not path.stat().st_size
-        with closing(sqlite3.connect(path, BUSY_SECONDS, isolation_level=None)) as db, db:
+        with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as db, db:
             db.execute("BEGIN IMMEDIATE" if write or new else "BEGIN")
             _make_or_check(db, path)
             yield db

@@ -1,8 +1,8 @@
 """Finding what a request repeats, since each one carries the whole conversation again."""
 
 from dataclasses import dataclass, field
-from os.path import commonprefix
 
+from kit.prefixes import shared_start
 from kit.widgets.cards import Excerpt, Message
 
 LONG_REPEAT = 8000  # Characters. A shorter repeat is shown again, so early requests are whole.
@@ -24,7 +24,7 @@ class SentText:
 
     def excerpt(self, number: int, text: str) -> Excerpt:
         """The text of request `number`, less a long repeated start."""
-        shared = commonprefix([self._text, text])  # noqa: RUF071  # Text, not paths.
+        shared = shared_start(self._text, text)
         skip = shared.rfind("\n") + 1  # Whole lines only.
         excerpt = Excerpt(text[skip:], skip, self._number) if skip > LONG_REPEAT else Excerpt(text)
         self._number, self._text = number, text

@@ -1,8 +1,7 @@
 """A run as training text: what the model only reads, and the tokens that it is taught to write."""
 
-from os.path import commonprefix
-
 from kit.errors import KitError
+from kit.prefixes import shared_start
 from kit.trace_log import Trace
 from kit.widgets.cards import ModelCard
 from kit.widgets.markup import frame, macro
@@ -19,7 +18,7 @@ def show_training_text(trace: Trace) -> None:
     for span, card in zip(spans, cards, strict=True):
         if span in prompts and card.response:
             tokens = [e["token"] for c in card.response["chunks"] for e in c.get("logprobs") or []]
-            shared = commonprefix([earlier, prompts[span]])  # noqa: RUF071  # Text, not paths.
+            shared = shared_start(earlier, prompts[span])
             samples.append((card, len(shared), prompts[span][len(shared) :], tokens))
             earlier = prompts[span]
     if not samples:

@@ -5,6 +5,7 @@ import pytest
 
 import kit
 from kit import ScriptedLLM, trace
+from kit.prefixes import shared_start
 from tests.support.fake_ollama import MODEL, calls, says
 from tests.support.scripts import add, call, step
 
@@ -99,3 +100,10 @@ async def test_a_training_example_pairs_results_with_numbered_calls():
     rows = json.loads(kit.training_example(run.messages, [kit.tool(add)]))["messages"]
     assert [c["id"] for c in rows[1]["tool_calls"]] == [r["tool_call_id"] for r in rows[2:4]]
     assert rows[1]["tool_calls"][0]["function"] == {"name": "add", "arguments": '{"a": 1, "b": 1}'}
+
+
+@pytest.mark.parametrize(
+    "texts, start", [([], ""), (["ab", "ab"], "ab"), (["abc", "ab"], "ab"), (["ax", "ay", "b"], "")]
+)
+def test_the_start_that_texts_share(texts, start):
+    assert shared_start(*texts) == start

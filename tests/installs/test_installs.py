@@ -98,7 +98,7 @@ def test_a_chapter_draws_its_views_in_the_browser(machine):
             expect(page.locator(".jp-OutputArea-output")).to_have_count(0)
             chapter.run_all()
             chapter.wait_until_done()
-            expect(page.locator(".jupyter-button").first).to_be_visible()
+            expect(page.get_by_role("slider").first).to_be_visible()
             broken = ".jupyter-widgets-error-widget, [data-mime-type$='jupyter.stderr']"
             expect(page.locator(broken)).to_have_count(0)
     finally:

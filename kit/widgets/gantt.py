@@ -37,7 +37,7 @@ def plot_timeline(traces: Trace | Mapping[str, Trace]) -> None:
         for label, bar in zip(axes.get_yticklabels(), bars, strict=True):
             label.set_fontweight("bold" if isinstance(bar, str) else "normal")
         axes.tick_params(axis="y", length=0)
-        axes.use_sticky_edges = False
+        axes.set_xlim(left=-0.02 * axes.get_xlim()[1])  # Or the axis would hide a mark at 0.
         axes.set(xlabel="seconds", ylim=(len(bars) - 0.4, -0.6))
 
     plot(draw, "Timeline. " + "; ".join(totals), height=min(0.9 + 0.27 * len(bars), 30))

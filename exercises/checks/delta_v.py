@@ -42,7 +42,9 @@ async def transfers(answer: Answer, start: int, end: int, body: str) -> None:
             first: "That is only the first burn. A second one is needed to stay in the new orbit.",
             sum(burns(start, end, mu)): "Add the body's radius: altitudes start at the ground.",
         }
-        why = next((why for slip, why in slips.items() if abs(got - slip) < 0.006), "")
+        # Either slip shows at Earth, which comes first. Elsewhere a match would be chance.
+        matching = (why for slip, why in slips.items() if abs(got - slip) < 0.006)
+        why = next(matching, "") if body == "earth" else ""
         trial.require(abs(got - first - second) < 0.006, result.text, why)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import ollama
 
 from kit.llms.messages import ChatMessage, ChatRole
-from kit.llms.transport.schemas import schema_for_tool
+from kit.llms.transport.schemas import definition_for_server
 from kit.tools.base import AnyTool
 from kit.tools.call import ToolCall
 
@@ -51,10 +51,8 @@ class WholeTool(ollama.Tool):
 
 
 def tool_to_ollama_tool(tool: AnyTool) -> WholeTool:
-    """A tool's definition, with its schema reworded so that all of it reaches the model."""
-    definition = tool.definition
-    definition["parameters"] = schema_for_tool(definition["parameters"])
-    return WholeTool(function=WholeTool.Function(**definition))
+    """A tool's name, description and schema, as the client sends them."""
+    return WholeTool(function=WholeTool.Function(**definition_for_server(tool)))
 
 
 def _in_order(value: Any) -> Any:

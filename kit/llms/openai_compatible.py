@@ -11,7 +11,7 @@ from kit.llms.output_schema import OutputSchema, as_json_schema, refuse_tools_wi
 from kit.llms.responding import RespondingLLM, source_label
 from kit.llms.transport.openai_server import OpenAIServer
 from kit.llms.transport.openai_settings import request_settings
-from kit.llms.transport.schemas import schema_for_tool
+from kit.llms.transport.schemas import definition_for_server
 from kit.tools.base import AnyTool
 from kit.tools.call import ToolCall, to_text
 
@@ -53,7 +53,8 @@ class OpenAICompatibleLLM(RespondingLLM):
         refuse_tools_with_schema(tools, shape)
         settings = request_settings(self._settings, kwargs, shape)
         if tools:
-            settings["tools"] = [_tool(tool) for tool in tools]
+            offered = map(definition_for_server, tools)
+            settings["tools"] = [{"type": "function", "function": each} for each in offered]
         sent: Any = _messages(messages)
         async with self.server.request(self.model) as (client, wire):
             stream = await client.chat.completions.create(
@@ -65,11 +66,6 @@ class OpenAICompatibleLLM(RespondingLLM):
 
     def __repr__(self) -> str:
         return f"<OpenAICompatibleLLM: {self.label}>"
-
-
-def _tool(tool: AnyTool) -> dict[str, Any]:
-    parameters = schema_for_tool(tool.parameters_json_schema)
-    return {"type": "function", "function": tool.definition | {"parameters": parameters}}
 
 
 def _messages(messages: Sequence[ChatMessage]) -> list[dict[str, Any]]:

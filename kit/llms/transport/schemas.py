@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from kit.tools.base import AnyTool
 from kit.tools.schema import Schema
 
 # All that Ollama keeps of a parameter. Anything else has to be said in its description.
@@ -15,6 +16,12 @@ LARGEST_SAFE_BOUND = 100
 _HOLDS_ONE = {"items", "additionalProperties", "propertyNames", "contains", "not"}
 _HOLDS_LIST = {"anyOf", "oneOf", "allOf", "prefixItems"}
 _HOLDS_NAMED = {"properties", "patternProperties", "$defs", "definitions"}
+
+
+def definition_for_server(tool: AnyTool) -> dict[str, Any]:
+    """A tool's definition, with its schema reworded so that all of it reaches the model."""
+    definition = tool.definition
+    return definition | {"parameters": schema_for_tool(definition["parameters"])}
 
 
 def schema_for_tool(schema: Schema) -> Schema:

@@ -1,6 +1,5 @@
 """Front desk tools for Copperwire recording studio."""
 
-
 from pydantic import BaseModel as _BaseModel
 
 

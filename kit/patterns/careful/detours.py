@@ -12,14 +12,16 @@ from kit.tools.base import AnyTool
 from kit.tools.registry import ToolRegistry
 from kit.tools.validation import validate_arguments
 
-_ASKS = r"(?:get|find|look|resolve|return|the|an?|who|what|which|where|when|how)s?(?![a-z])"
-_ACTS = r"(?:add|book|buy|cancel|create|delete|make|pay|post|remove|run|send|set|update|write)_"
+_ASKS = r"(?:get|find|look|resolve|the|an?|who|what|which|where|when|how)s?(?![a-z])"
+_RETURNS = r"returns? (?:the|how|what|which|who|whether)\b"  # But not "Return a book".
+_ACTS = r"(?:add|book|buy|cancel|create|delete|make|pay|post|remove|return|run|send|set|update|write)_"
 
 
 def is_look_up(tool: AnyTool) -> bool:
     """Nobody planned a detour, so it may use only a tool that is described as giving a fact."""
     name, about = tool.name.casefold(), tool.description.casefold()
-    return not re.match(_ACTS, name) and bool(re.match(_ASKS, name) or re.match(_ASKS, about))
+    asks = re.match(_ASKS, name) or re.match(f"{_ASKS}|{_RETURNS}", about)
+    return bool(asks) and not re.match(_ACTS, name)
 
 
 def needless_link(failed: Node, other: Node, tools: ToolRegistry, question: str) -> bool:

@@ -1,6 +1,7 @@
 import asyncio
 import inspect
 import re
+from types import SimpleNamespace
 
 import pytest
 from pydantic import BaseModel
@@ -10,6 +11,7 @@ from kit import CarefulAgent, ChatMessage, ScriptedLLM, ToolCall
 from kit.agents.tags import ParseError
 from kit.evaluation.tasks import HALVES, load_tasks
 from kit.patterns.careful.agent import DEFAULT, TECHNIQUES
+from kit.patterns.careful.detours import is_look_up
 from kit.patterns.careful.forms import in_the_form_of
 from kit.patterns.careful.plans import parse_plan
 from kit.patterns.careful.sameness import same_item
@@ -318,6 +320,22 @@ async def test_a_missing_link_is_found_only_among_look_ups(ran):
     asked = "The salary of Ana?", 'salary("Ana")', "Ana", "900."
     assert (await run([salary, dismiss, get_staff], *asked)).answer == "900."
     assert (await run([salary, dismiss], *asked)).finish_reason == "gave_up" and not ran
+
+
+@pytest.mark.parametrize(
+    ("name", "about", "looks_up"),
+    [
+        ("return_book", "Return the book to the library.", False),
+        ("hand_back", "Return a book.", False),
+        ("bookRoom", "The way to book a room.", False),
+        ("cancel-order", "The tool that cancels an order.", False),
+        ("author", "Returns the author of a book.", True),
+        ("get_book", "", True),
+        ("address_of", "Where a person lives.", True),
+    ],
+)
+def test_an_action_is_never_taken_for_a_look_up(name, about, looks_up):
+    assert is_look_up(SimpleNamespace(name=name, description=about)) == looks_up
 
 
 async def test_a_name_is_taken_out_of_a_sentence(tools):

@@ -14,14 +14,14 @@ from kit.tools.validation import validate_arguments
 
 _ASKS = r"(?:get|find|look|resolve|the|an?|who|what|which|where|when|how)s?(?![a-z])"
 _RETURNS = r"returns? (?:the|how|what|which|who|whether)\b"  # But not "Return a book".
-_ACTS = r"(?:add|book|buy|cancel|create|delete|make|pay|post|remove|return|run|send|set|update|write)_"
+_ACTS = "add|book|buy|cancel|create|delete|make|pay|post|remove|return|run|send|set|update|write"
 
 
 def is_look_up(tool: AnyTool) -> bool:
     """Nobody planned a detour, so it may use only a tool that is described as giving a fact."""
     name, about = tool.name.casefold(), tool.description.casefold()
     asks = re.match(_ASKS, name) or re.match(f"{_ASKS}|{_RETURNS}", about)
-    return bool(asks) and not re.match(_ACTS, name)
+    return bool(asks) and not re.match(f"(?:{_ACTS})[-_A-Z]", tool.name)
 
 
 def needless_link(failed: Node, other: Node, tools: ToolRegistry, question: str) -> bool:

@@ -11,7 +11,7 @@ from kit import CarefulAgent, ChatMessage, ScriptedLLM, ToolCall
 from kit.agents.tags import ParseError
 from kit.evaluation.tasks import HALVES, load_tasks
 from kit.patterns.careful.agent import DEFAULT, TECHNIQUES
-from kit.patterns.careful.detours import is_look_up
+from kit.patterns.careful.effects import is_look_up
 from kit.patterns.careful.forms import in_the_form_of
 from kit.patterns.careful.plans import parse_plan
 from kit.patterns.careful.sameness import same_item

@@ -7,6 +7,7 @@ from kit.patterns.careful import review
 from kit.patterns.careful.execution import Execution
 from kit.patterns.careful.planning import Planner
 from kit.patterns.careful.plans import Node
+from kit.patterns.careful.second_try import Ending, SecondTry
 
 TRIES = 2
 
@@ -16,10 +17,14 @@ async def answer(planner: Planner, work: Execution, plan: list[Node]) -> str:
     talk, checks, advice = planner.talk, "review" in planner.on, ""
     if checks and review.lacks_a_number(planner.question, plan):
         plan = await work.lengthen(plan)
+    went_well = checks and plan and all(node.worked for node in plan)
+    if went_well and (ending := await _second_try(planner, work, plan, plan_failed=False)):
+        return _end(work, *ending)
     for tries_left in reversed(range(TRIES)):
         if checks and not all(node.worked for node in plan):
             # Asked to word a failure, a small model makes up the value that is missing.
-            return _end(work, "gave_up", review.report(plan))
+            ending = await _second_try(planner, work, plan, plan_failed=True)
+            return _end(work, *ending or ("gave_up", review.report(plan)))
         reply = await talk.ask(f"{advice}Answer in words: {planner.question}")
         last_try = not (tries_left and talk.turns_left)
         if flaw := find_flaw(reply, planner.tools) or ("call_as_text" if reply.tool_calls else ""):
@@ -32,6 +37,7 @@ async def answer(planner: Planner, work: Execution, plan: list[Node]) -> str:
         made_up = review.invented(reply.content, planner.known, plan, planner.tools)
         missing = review.left_out(reply.content, plan)
         if not made_up and (not missing or last_try):
+            missing += review.ignored(reply.content, plan, planner.question)
             return _end(work, "final_answer", f"{reply.content}\n{review.report(missing)}".strip())
         if last_try:
             break
@@ -47,9 +53,16 @@ async def answer(planner: Planner, work: Execution, plan: list[Node]) -> str:
             advice = "Use only the results. "
         else:
             advice = f"{review.report(missing)}. Say that too. "
-    return _end(
-        work, "unverified", f"I could not confirm an answer.\n{review.report(plan)}".strip()
-    )
+    ending = await _second_try(planner, work, plan, plan_failed=True)
+    return _end(work, *ending or ("unverified", review.unconfirmed(plan)))
+
+
+async def _second_try(
+    planner: Planner, work: Execution, plan: list[Node], plan_failed: bool
+) -> Ending | None:
+    if "repair" not in planner.on:
+        return None
+    return await SecondTry(planner, work, plan).ending(plan_failed)
 
 
 def _end(work: Execution, finish_reason: str, text: str) -> str:

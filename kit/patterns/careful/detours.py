@@ -3,7 +3,9 @@
 import re
 
 from kit.patterns.careful.dialogue import Dialogue
+from kit.patterns.careful.effects import is_look_up
 from kit.patterns.careful.gaps import only_parameter
+from kit.patterns.careful.links import is_asked_for
 from kit.patterns.careful.plans import Node
 from kit.patterns.careful.signatures import signature
 from kit.patterns.careful.words import VERBS, stems
@@ -11,17 +13,6 @@ from kit.patterns.coerce import coerce
 from kit.tools.base import AnyTool
 from kit.tools.registry import ToolRegistry
 from kit.tools.validation import validate_arguments
-
-_ASKS = r"(?:get|find|look|resolve|the|an?|who|what|which|where|when|how)s?(?![a-z])"
-_RETURNS = r"returns? (?:the|how|what|which|who|whether)\b"  # But not "Return a book".
-_ACTS = "add|book|buy|cancel|create|delete|make|pay|post|remove|return|run|send|set|update|write"
-
-
-def is_look_up(tool: AnyTool) -> bool:
-    """Nobody planned a detour, so it may use only a tool that is described as giving a fact."""
-    name, about = tool.name.casefold(), tool.description.casefold()
-    asks = re.match(_ASKS, name) or re.match(f"{_ASKS}|{_RETURNS}", about)
-    return bool(asks) and not re.match(f"(?:{_ACTS})[-_A-Z]", tool.name)
 
 
 def needless_link(failed: Node, other: Node, tools: ToolRegistry, question: str) -> bool:
@@ -32,11 +23,14 @@ def needless_link(failed: Node, other: Node, tools: ToolRegistry, question: str)
     return not stems(question) & own - VERBS
 
 
-async def missing_link(talk: Dialogue, failed: Node, name: str, tools: ToolRegistry) -> Node | None:
+async def missing_link(
+    talk: Dialogue, failed: Node, name: str, tools: ToolRegistry, question: str
+) -> Node | None:
     """In `salary(id="Ana")`: a look-up that takes "Ana", and so may give the id."""
     # What takes the same kind of thing would fail too. What speaks of that kind may give one.
     others = [t for t in _unused_look_ups(failed, tools) if only_parameter(t) != name]
     likely = [t for t in others if stems(name) <= stems(f"{t.name} {t.description}")]
+    others = [t for t in others if is_asked_for(f"{t.name} {t.description}", f"{question} {name}")]
     value = failed.arguments[name]
     if isinstance(value, str):  # As in age(owner="Rex's owner").
         kept = [w.removesuffix("'s") for w in value.split() if not stems(w) & stems(name)]

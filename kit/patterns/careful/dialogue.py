@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from kit import trace
 from kit.agents.run import Run
 from kit.llms.base import BaseLLM
+from kit.llms.errors import ModelError, ServerUnavailable
 from kit.llms.messages import ChatMessage, ChatRole
 from kit.patterns.careful.signatures import call_text
 from kit.tools.base import AnyTool
@@ -61,12 +63,16 @@ class Dialogue:
         self, text: str, examples: Iterable[tuple[str, str]] = (), schema: Schema | None = None
     ) -> str:
         """Ask with only the opening and `examples` before it, so that nothing else can sway it."""
-        with self.aside():
-            self.messages, self._pending = (
-                [*self.messages[: self._opening], *as_turns(examples)],
-                [],
-            )
+        with self.afresh():
+            self.messages += as_turns(examples)
             return (await self.ask(text, schema=schema)).content.strip('" \n')
+
+    @contextmanager
+    def afresh(self) -> Iterator[None]:
+        """An aside that starts from the opening."""
+        with self.aside():
+            self.messages, self._pending = self.messages[: self._opening], []
+            yield
 
     @contextmanager
     def aside(self) -> Iterator[None]:
@@ -76,6 +82,17 @@ class Dialogue:
             yield
         finally:
             self.messages, self._pending = messages, pending
+
+
+@contextmanager
+def extra_chance() -> Iterator[None]:
+    """If the model has no reply for this block, the run goes on as it would have without it."""
+    try:
+        yield
+    except ServerUnavailable:
+        raise
+    except ModelError as error:
+        trace.emit("note", text=f"A second try was left out: {error}")
 
 
 def as_turns(examples: Iterable[tuple[str, str]]) -> Iterator[ChatMessage]:

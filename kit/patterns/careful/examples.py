@@ -68,6 +68,16 @@ SORTS = [
     ("Sort: What does a pack of pens cost?", "lookup"),
 ]
 
+# Sent only for a question with more around it, and only if it was first sorted as "lookup".
+CHATTY_SORTS = [
+    ("Sort: Quick quiz: which ocean lies west of Portugal?", "common"),
+    ("Sort: We fly out on Friday. Is the Seaview Hotel full?", "lookup"),
+    ("Sort: I bought 3 boxes with 8 eggs in each. How many eggs have I got?", "common"),
+    ("Sort: I need 3 boxes of eggs. What will they cost?", "lookup"),
+    ("Sort: It has slipped my mind - who painted the Mona Lisa?", "common"),
+    ("Sort: Sorry to bother you. Who looks after Rocky?", "lookup"),
+]
+
 # These two are needed only after an error, so they are sent only then.
 REWRITES = [
     (

@@ -6,6 +6,7 @@ from kit import trace
 from kit.llms.messages import ChatMessage, ChatRole
 from kit.patterns.careful import detours, repair
 from kit.patterns.careful.dialogue import Dialogue
+from kit.patterns.careful.effects import is_look_up
 from kit.patterns.careful.grounding import fit_arguments, is_prose
 from kit.patterns.careful.plans import Node
 from kit.patterns.careful.sameness import same_item
@@ -28,6 +29,11 @@ class Execution:
         self.made: dict[str, tuple[ToolCall, ToolCallResult]] = {}  # By signature.
         self.changes: list[str] = []  # What repairs did, in words for the user.
         self._detours = 0
+
+    @property
+    def was_stopped(self) -> bool:
+        """Whether a call was denied, or may have had its effect. No other route is tried then."""
+        return any(r.error and not repair.may_repair(r) for _, r in self.made.values())
 
     def recall(self, call: ToolCall, result: ToolCallResult) -> None:
         """Note a result, and have the model told of it."""
@@ -61,10 +67,10 @@ class Execution:
         """The plan with one more call around its only chain, if such a call works."""
         if len(plan) != 1 or not plan[0].worked or self.talk.turns_left < 2:
             return plan
-        if not detours.is_look_up(self.tools[plan[0].tool]):
+        if not is_look_up(self.tools[plan[0].tool]):
             return plan
         link = await detours.next_link(self.talk, plan[0], self.tools, self.question)
-        return [link] if link and await self._try(link) else plan
+        return [link] if link and await self.attempt(link) else plan
 
     async def _mend(self, node: Node, outer: Node | None) -> None:
         """Try a shorter chain, then a corrected call, then a longer chain."""
@@ -82,17 +88,18 @@ class Execution:
         stuck = node.result.error and repair.may_repair(node.result) and not passing
         if not (stuck and name and self._detours < DETOURS and self.talk.turns_left > 2):
             return
-        link = await detours.missing_link(self.talk, node, name, self.tools)
-        if link and await self._try(link):
+        link = await detours.missing_link(self.talk, node, name, self.tools, self.question)
+        if link and await self.attempt(link):
             trace.emit("note", text=f"Repair: {node.tool} needs {link.tool} first.")
             node.arguments[name], node.result = link, None
             self._detours += 1
 
-    async def _try(self, link: Node) -> bool:
+    async def attempt(self, link: Node) -> bool:
+        """Make one call, with no repairs, and say whether it gave anything."""
         call = await self._call_for(link)
         await self._make([call] * (call.signature not in self.made))
         link.call, link.result = self.made[call.signature]
-        return link.worked
+        return link.informs
 
     async def _call_for(self, node: Node) -> ToolCall:
         arguments = _filled(node.arguments)

@@ -9,6 +9,9 @@ from kit.tools.registry import ToolRegistry
 
 _PIECE = r"\d+|[^\W\d_]+"
 _SAMPLE = r"(?:such as|like|e\.g\.,?|for example,?|example:|as in) ['\"]?([\w:./-]+)"
+# The tool says that this very item has another name. "Did you mean" would be only a guess.
+_ALIAS = r"\b(?:(?:lists?|listed|filed|stored|known)(?: \w+){0,2} as|renamed(?: to)?) "
+_QUOTED_OR_NAME = r"""(?:['"]([^'"]+)|([A-Z][\w-]*(?: [A-Z][\w-]*)*))"""
 
 
 def from_the_error(tools: ToolRegistry, failed: ToolCall, error: str) -> ToolCall | None:
@@ -20,14 +23,28 @@ def from_the_error(tools: ToolRegistry, failed: ToolCall, error: str) -> ToolCal
         if named and name != failed.tool_name and len(wanted) == len(arguments) == 1:
             return ToolCall(tool_name=name, arguments={wanted[0]: next(leaves(arguments), None)})
     listed = [part.strip(" .`") for part in re.split(r"[,:;'\"\[\]()]| or | and |\. ", error)]
+    listed = [part for part in listed if not part.casefold().startswith("no ")]
     for name, old in arguments.items():
         if isinstance(old, str):
             forms = {part for part in listed if part != old and same_item(old, part, name)}
-            forms = forms or {in_the_form_of(sample, old) for sample in samples_in(error)} - {old}
+            forms = forms or {_as_shown(sample, old, error) for sample in samples_in(error)} - {old}
+            forms = forms or set(_aliases(error) if old in error else []) - {old}
             if len(forms) == 1:
                 mended = arguments | {name: forms.pop()}
                 return ToolCall(tool_name=failed.tool_name, arguments=mended)
     return None
+
+
+def _aliases(error: str) -> list[str]:
+    return ["".join(found) for found in re.findall(_ALIAS + _QUOTED_OR_NAME, error)]
+
+
+def _as_shown(sample: str, value: str, error: str) -> str:
+    """A bare number gains the sample's letters only if the rule, too, says that it needs them."""
+    prefix = re.match(r"[A-Z]+", sample)
+    if value.isdecimal() and prefix and re.search(rf"\b{prefix[0]}\b", error.replace(sample, "")):
+        value = prefix[0] + value
+    return in_the_form_of(sample, value)
 
 
 def samples_in(error: str) -> list[str]:

@@ -41,10 +41,13 @@ class Planner:
         """Whether the answer may come from what the model knows, since no tool bears on it."""
         return not self.asked or (self.declined and not names_a_tool(self.question, self.tools))
 
-    async def first_plan(self) -> list[Node]:
-        self.asked = True
+    def list_tools(self) -> None:
         if "plans" in self.on:
             self.talk.tell("\n".join(["Functions:", *map(signature, self.tools), ""]))
+
+    async def first_plan(self) -> list[Node]:
+        self.asked = True
+        self.list_tools()
         plan, faults = await self.draft(f"Question: {self.question}")
         if "reflection" in self.on and self.talk.turns_left > 1:
             # Technique: let the model criticise itself. Off by default: chapter 12 shows why.

@@ -18,6 +18,7 @@ from kit.tools.registry import ToolRegistry
 
 LONGEST_PLAN = 10_000  # Characters.
 MOST_CALLS = 20
+NOTHING = ("", "[]", "{}", "null", "None")
 JSON_WORDS = {"true": True, "false": False, "null": None}
 
 
@@ -33,6 +34,11 @@ class Node:
     @property
     def worked(self) -> bool:
         return self.result is not None and not self.result.error
+
+    @property
+    def informs(self) -> bool:
+        """A search that finds nothing has worked, and still gives nothing to go on."""
+        return bool(self.worked and self.result and self.result.text not in NOTHING)
 
     @property
     def inputs(self) -> list["Node"]:

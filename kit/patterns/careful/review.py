@@ -86,11 +86,31 @@ def left_out(answer: str, plan: list[Node]) -> list[Node]:
     return [
         node
         for node in plan
-        if node.result
-        and node.worked
-        and len(said := words(node.result.text)) <= SHORT_RESULT
+        if (said := _short_result(node)) is not None
         and not within(" ".join([w for w in said if w.isdecimal()] or said), answer)
     ]
+
+
+def ignored(answer: str, plan: list[Node], question: str) -> list[Node]:
+    """Those that gave a record or a long text, if `answer` takes nothing from their chain."""
+    news = stems(answer) - stems(question)
+
+    def is_used(node: Node) -> bool:
+        values = re.sub(r'"\w+":', "", node.result.text) if node.result else ""
+        return bool(news & stems(values) or {"true", "false"} & {*words(values)})
+
+    long = (node for node in plan if node.informs and _short_result(node) is None)
+    return [node for node in long if not any(map(is_used, node.walk()))]
+
+
+def _short_result(node: Node) -> list[str] | None:
+    if not (node.worked and node.result) or node.result.text.startswith('{"'):
+        return None
+    return said if len(said := words(node.result.text)) <= SHORT_RESULT else None
+
+
+def unconfirmed(plan: list[Node]) -> str:
+    return f"I could not confirm an answer.\n{report(plan)}".strip()
 
 
 def report(plan: list[Node]) -> str:

@@ -4,10 +4,14 @@ A small model that has just read a list of tools calls one, even for the capital
 to sort the question into one of two kinds, with that list out of sight, it chooses well.
 """
 
-from kit.patterns.careful.dialogue import Dialogue, as_turns
+import re
+
+from kit.patterns.careful.dialogue import Dialogue, as_turns, extra_chance
+from kit.patterns.careful.examples import CHATTY_SORTS
 from kit.patterns.careful.words import VERBS, stems
 from kit.tools.registry import ToolRegistry
 
+CHATTY = r"[.!?:] \S| - "  # More than one sentence.
 RULE = (
     "When asked to sort a question, reply 'common' if any educated person could answer it from "
     "memory, and 'lookup' if it needs private records, live data or an action."
@@ -17,6 +21,9 @@ RULE = (
 async def is_common(talk: Dialogue, question: str) -> bool:
     """Any reply but "common" counts as "lookup": a needless call is the cheaper mistake."""
     reply = await talk.ask_afresh(asked := f"Sort: {question}")
+    if reply == "lookup" and re.search(CHATTY, question) and talk.turns_left > 4:
+        with extra_chance():  # Any talk of "I" and "we" sounds like private records to it.
+            reply = await talk.ask_afresh(asked, CHATTY_SORTS)
     if common := reply.casefold().rstrip(".") == "common":
         talk.messages += as_turns([(asked, "common")])  # As in the examples, before an answer.
     return common

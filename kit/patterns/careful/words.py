@@ -9,6 +9,7 @@ SMALL = set(
     those to us was we were what when where which who whom whose why will with would yes you
     your s t""".split()  # noqa: SIM905
 )
+_NAMED = r'["“]([^"”]+)["”]|\b(?:[A-Z][\w-]*(?: [A-Z][\w-]*)*|\d[\w:-]*)'
 _MONTHS = "january february march april may june july august september october november december"
 _COUNTS = "zero one two three four five six seven eight nine ten eleven twelve"
 NUMBERS = {name: str(n) for n, name in enumerate(_COUNTS.split())}
@@ -41,6 +42,33 @@ def within(part: object, whole: object) -> bool:
     return all(
         word in SMALL or stem(word) in known or as_digits.get(word) in known for word in words(part)
     )
+
+
+def names_in(text: str) -> dict[str, str]:
+    """Its quotations, names, codes and numbers, each with the words that come before it."""
+    found = {}
+    for match in re.finditer(_NAMED, text):
+        before = text[: match.start()]
+        name = match[1] or match[0]
+        if not match[1] and re.search(r"(?:^|[.?!:] )$", before):  # Any first word has a capital.
+            name = re.sub(r"^[^\W\d_]+(?: |$)", "", name)
+        if stems(name):
+            found[name] = " ".join(text[: text.index(name, match.start())].split()[-2:])
+    return found
+
+
+def things_in(text: str) -> list[str]:
+    """What it speaks of with no capital, as in "the red kettle": two words if it can, or one."""
+    pairs = re.findall(r"\b(?:[Tt]he|[Yy]our|[Oo]ur|[Mm]y) (?=([a-z]+)( [a-z]+)?)", text)
+    things = [one + two * (two.strip() not in SMALL) for one, two in pairs if one not in SMALL]
+    return sorted(things, key=lambda thing: " " not in thing)
+
+
+def as_written(value: object, text: str) -> str:
+    """`value` as `text` spells it, such as "red kettle" for "Red_Kettle"; or "" if it is absent."""
+    pieces = r"[\W_]*".join(re.findall(r"[^\W_]+", str(value)))
+    found = re.search(rf"\b{pieces}\b", text, re.IGNORECASE) if stems(value) else None
+    return found[0] if found else ""
 
 
 # Any tool may have one of these in its name, and any question may too.

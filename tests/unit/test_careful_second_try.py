@@ -78,6 +78,25 @@ async def test_a_plan_that_is_enough_gains_no_call(office, ran):
     assert (result.answer, result.turns, ran) == ("It weighs 3.", 2, [("get_parcel", "K7")])
 
 
+async def test_a_call_too_many_does_not_spoil_a_right_answer(office):
+    asked = "I lost my phone. What is the weight of K7?"
+    result = await run(office, asked, 'get_parcel("K7")', "It weighs 3.")
+    assert result.calls[-1].tool_name == "get_phone"
+    assert result.finish_reason == "final_answer" and result.answer.startswith("It weighs 3.")
+
+
+async def test_a_plan_of_guesses_for_common_knowledge_is_never_run(office, ran):
+    guess = 'get_parcel("P1")'
+    llm = ScriptedLLM([guess, guess, "common", "It is 1000 grams."])
+    result = await CarefulAgent(llm, office).run("What does a one-kilo parcel weigh in grams?")
+    assert (result.answer, ran) == ("It is 1000 grams.", [])
+
+
+async def test_a_result_that_the_model_wrote_itself_is_dropped(office):
+    result = await run(office, "The weight of K7?", 'get_parcel("K7") = 99 kg', "It weighs 3.")
+    assert (result.answer, result.turns) == ("It weighs 3.", 2)
+
+
 @pytest.mark.parametrize("answer", ["Ring 999.", "You ring the depot.", 'get_phone("Northgate")'])
 async def test_its_answer_is_reviewed_too(office, answer):
     result = await run(office, ASKED, 'get_phone("depot_7")', answer)

@@ -51,6 +51,9 @@ class CarefulAgent(Agent):
             plan: list[Node] = []
             if self.tools.names and (made or await self._needs_tools(talk, question, context)):
                 plan = await planner.first_plan()
+                may_doubt = "triage" in on and not (made or context or planner.may_use_memory)
+                if may_doubt and await triage.is_common_after_all(talk, question, plan):
+                    plan = planner.withdraw()
                 await work.carry_out(plan)
             return await answer(planner, work, plan)
         except OutOfTurns:

@@ -67,7 +67,7 @@ async def _second_try(
 
 def _end(work: Execution, finish_reason: str, text: str) -> str:
     run = work.talk.run
-    run.answer = " ".join([text, *work.changes]).strip()
+    run.answer = " ".join([text, *dict.fromkeys(work.changes)]).strip()
     if finish_reason == "final_answer":
         run.messages.append(ChatMessage(role=ChatRole.ASSISTANT, content=run.answer))
     return finish_reason

@@ -71,8 +71,11 @@ class Dialogue:
     def afresh(self) -> Iterator[None]:
         """An aside that starts from the opening."""
         with self.aside():
-            self.messages, self._pending = self.messages[: self._opening], []
+            self.start_again()
             yield
+
+    def start_again(self) -> None:
+        self.messages, self._pending = self.messages[: self._opening], []
 
     @contextmanager
     def aside(self) -> Iterator[None]:

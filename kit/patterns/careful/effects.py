@@ -4,24 +4,44 @@ import re
 
 from kit.tools.base import AnyTool
 
+_READ = "get|find|look|lookup|resolve|search|read|count|fetch|retrieve|show|say|describe"
+READS = set(_READ.split("|"))
+ACTS = set(
+    """add approve archive assign book buy cancel change charge clear close create delete disable
+    drop enable erase issue log make mark move open order pay place post print purge refund remove
+    renew report request reserve reset restart return revoke run save schedule send set start stop
+    submit transfer update wipe write""".split()  # noqa: SIM905
+)
+_ALSO_NOUNS = set("archive book charge issue log order place post report request schedule".split())  # noqa: SIM905
+
 # "Return the price" asks, and "Return a book" acts.
 _ASKS = (
-    r"(?:get|find|look|lookup|resolve|search|read|count|fetch|retrieve|show|say|describe"
-    r"|the|an?|who|what|which|where|when|how|whether)s?(?![a-z])"
+    rf"(?:{_READ}|the|an?|who|what|which|where|when|how|whether)s?(?![a-z])"
     r"|(?:return|list|check|give)s? (?:the|all|how|if|what|which|who|whether)\b"
 )
-_ACTS = (
-    "add|assign|book|buy|cancel|change|create|delete|log|make|mark|move|order|pay|place|post"
-    "|remove|renew|report|request|reserve|return|run|schedule|send|set|submit|update|write"
-)
+# "Street address of a depot" names a thing. A command has its article sooner.
+_NAMES_A_THING = r"(?:(?!(?:an?|the|all|this|to|from)\b)[\w-]+,? ){1,5}(?:of|for) (?:an?|one|the) "
 
 
 def is_look_up(tool: AnyTool) -> bool:
     """Whether it is described as giving a fact. Code may try only such a tool unasked."""
-    asks = re.match(_ASKS, tool.name.casefold()) or re.match(_ASKS, tool.description.casefold())
-    return bool(asks) and not is_action(tool)
+    name, about = _words_of(tool.name), tool.description.casefold()
+    if is_action(tool):
+        return False
+    if re.match(_ASKS, name[0]) or re.match(_ASKS, about) or name[-1] in READS:
+        return True
+    first, second, *_ = [*about.split(), "", ""]
+    is_verb = first == name[0] or first.removesuffix("s") in ACTS
+    return bool(re.match(_NAMES_A_THING, about)) and (not is_verb or second == "of")
 
 
 def is_action(tool: AnyTool) -> bool:
-    """Whether its name starts with a verb that changes things. Many tools are neither kind."""
-    return bool(re.match(f"(?:{_ACTS})(?:[-_A-Z]|$)", tool.name))
+    """Whether its name has a verb that changes things. Many tools are of neither kind."""
+    first, *rest = _words_of(tool.name)
+    if first in ACTS:
+        return not (first in _ALSO_NOUNS and READS.intersection(rest))  # As in order_search.
+    return bool((ACTS - _ALSO_NOUNS).intersection(rest)) and (first not in READS or "or" in rest)
+
+
+def _words_of(name: str) -> list[str]:
+    return [word.casefold() for word in re.findall(r"[A-Z]?[^\WA-Z_]+|[A-Z]+", name)] or [""]

@@ -7,6 +7,7 @@ from kit.llms.messages import ChatMessage, ChatRole
 from kit.patterns.careful import detours, repair
 from kit.patterns.careful.dialogue import Dialogue
 from kit.patterns.careful.effects import is_look_up
+from kit.patterns.careful.forms import from_the_error
 from kit.patterns.careful.grounding import fit_arguments, is_prose
 from kit.patterns.careful.plans import Node
 from kit.patterns.careful.sameness import same_item
@@ -95,11 +96,20 @@ class Execution:
             self._detours += 1
 
     async def attempt(self, link: Node) -> bool:
-        """Make one call, with no repairs, and say whether it gave anything."""
-        call = await self._call_for(link)
-        await self._make([call] * (call.signature not in self.made))
-        link.call, link.result = self.made[call.signature]
+        """Make one call, mended only as its error shows, and say whether it gave anything."""
+        first = await self._call_for(link)
+        link.call, link.result = await self._once(first)
+        if link.result.error and repair.may_repair(link.result):
+            call = from_the_error(self.tools, first, repair.error_message(link.result))
+            if call and call.tool_name == link.tool:
+                link.call, link.result = await self._once(call)
+                if link.informs:
+                    self.changes.append(repair.describe_change(first, call))
         return link.informs
+
+    async def _once(self, call: ToolCall) -> tuple[ToolCall, ToolCallResult]:
+        await self._make([call] * (call.signature not in self.made))
+        return self.made[call.signature]
 
     async def _call_for(self, node: Node) -> ToolCall:
         arguments = _filled(node.arguments)

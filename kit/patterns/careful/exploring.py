@@ -4,6 +4,7 @@ A plan is written blind, so it may start at the wrong tool or stop short. A look
 nothing, costs no turn, and refuses a value of the wrong kind. So code can simply try.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,6 +20,7 @@ from kit.patterns.coerce import coerce
 from kit.tools.validation import validate_arguments
 
 MOST_TRIES = 12
+_CODE = r'(?:\[")?[A-Z]+-?\d+(?:"\])?'
 
 Slot = tuple[Node, str]  # A call, and the parameter that is to be given a value.
 
@@ -45,8 +47,17 @@ class Explorer:
 
     def is_wanted(self, tool: str) -> bool:
         """Whether a call of it may add anything. After a failure, less reason is needed."""
-        planned = any(node.tool == tool for node in self.failed)
-        return planned or bool(self.topics(tool) if self.failed else self.new_topics(tool))
+        if self.failed:
+            lacking = (node.tool == tool or self.new_topics(node.tool) for node in self.failed)
+            return bool(self.topics(tool)) or any(lacking)
+        return bool(self.new_topics(tool)) or self._ends_in_a_key()
+
+    def _ends_in_a_key(self) -> bool:
+        """Whether the last result is only a code, such as "T-22", that nobody asked to be told."""
+        last = self.found[-1] if self.found else None
+        if not (last and last.result and re.fullmatch(_CODE, last.result.text)):
+            return False
+        return not stems(f"{last.tool} id code number") & stems(self.work.question) - VERBS
 
     async def start_from(self, value: str, label: str = "") -> None:
         """Give a value of the question to each look-up, until one takes it."""

@@ -40,7 +40,7 @@ def values_for(tool: AnyTool, name: str, source: AnyTool, result: str, question:
     for wanted in (f"{tool.name} {name}", signature(tool)):
         if values := [value for label, value in fields if stems(wanted) & stems(label) - VERBS]:
             return values if len(values) <= MOST_VALUES else []
-    return []
+    return [value for _, value in fields] if len(fields) == 1 else []
 
 
 def _fields(text: str) -> Iterator[tuple[str, Any]]:

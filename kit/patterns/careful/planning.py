@@ -2,7 +2,7 @@
 
 from kit import trace
 from kit.agents.tags import ParseError
-from kit.patterns.careful.dialogue import Dialogue
+from kit.patterns.careful.dialogue import Dialogue, as_turns
 from kit.patterns.careful.gaps import fit_in, unfold, without_repeats
 from kit.patterns.careful.grounding import drop_guesses
 from kit.patterns.careful.parts import split_question
@@ -57,6 +57,13 @@ class Planner:
             plan = await self._second_plan(plan, faults)
         # A call that is filled in with nothing but "" is not about this question at all.
         return [n for n in plan if "grounding" not in self.on or not _is_blank(n)]
+
+    def withdraw(self) -> list[Node]:
+        """No plan after all: the model is to answer as if it had never seen the tools."""
+        self.asked = False
+        self.talk.start_again()
+        self.talk.messages += as_turns([(f"Sort: {self.question}", "common")])
+        return []
 
     async def _second_plan(self, first: list[Node], faults: list[str]) -> list[Node]:
         """Ask again, keep the better plan, and then fit in a tool that it still lacks."""

@@ -65,6 +65,7 @@ def leaves(value: Any) -> Iterator[Any]:
 def parse_plan(text: str, tools: ToolRegistry) -> list[Node]:
     """The outermost calls in `text`. A reply with no call in it, such as NONE, is an empty plan."""
     code = re.sub(r"^\s*```\w*|^[ \t]*(?:[-*]|\d+\.) ", "", text, flags=re.MULTILINE).strip("` \n")
+    code = re.sub(r"^(\w+\(.*\)) = .*", r"\1", code, flags=re.MULTILINE)  # A made-up result.
     if not re.search(r"^\W*(?:\w+ *= *)?[\w.]+\(", code, flags=re.MULTILINE):
         return []
     try:

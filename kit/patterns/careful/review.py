@@ -97,7 +97,7 @@ def ignored(answer: str, plan: list[Node], question: str) -> list[Node]:
 
     def is_used(node: Node) -> bool:
         values = re.sub(r'"\w+":', "", node.result.text) if node.result else ""
-        return bool(news & stems(values) or {"true", "false"} & {*words(values)})
+        return bool(news & stems(values) or (news and {"true", "false"} & {*words(values)}))
 
     long = (node for node in plan if node.informs and _short_result(node) is None)
     return [node for node in long if not any(map(is_used, node.walk()))]

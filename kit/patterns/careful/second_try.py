@@ -23,6 +23,7 @@ class SecondTry:
 
     def __init__(self, planner: Planner, work: Execution, plan: list[Node]) -> None:
         self.planner, self.work, self.question = planner, work, planner.question
+        self.plan = plan
         self.nodes = [node for root in plan for node in root.walk() if node.tool in work.tools]
         self.explorer = Explorer(work, [node for node in self.nodes if not node.informs])
         self.found = self.explorer.found
@@ -38,7 +39,11 @@ class SecondTry:
             return None
         with extra_chance(), talk.aside():
             before = 0 if plan_failed else len(self.found)
-            await self._explore()
+            await self._start()
+            # A plan that worked, and missed no item, may have been enough after all.
+            enough = self.plan if len(self.found) == before else []
+            if len(enough) < 2:
+                await self.explorer.follow()
             if len(self.found) == before:
                 return None
             for _ in range(STEPS):
@@ -46,17 +51,16 @@ class SecondTry:
                     break
                 await self.explorer.follow()
             if self._is_whole() or not (plan_failed or self.explorer.failed):
-                return await self._word_it()
+                return await self._word_it(enough)
         return None
 
-    async def _explore(self) -> None:
+    async def _start(self) -> None:
         for value, label in self._items().items():
             if not self._is_used(value):
                 await self.explorer.start_from(value, label)
         for thing in [] if names_in(self.question) else things_in(self.question):
             if not self.found:
                 await self.explorer.start_from(thing)
-        await self.explorer.follow()
 
     def _may_go_on(self) -> bool:
         unused = set(self.work.tools.names) - {node.tool for node in self.found}
@@ -93,13 +97,13 @@ class SecondTry:
         lacking = (node for node in self.explorer.failed if self.explorer.new_topics(node.tool))
         return all(map(self._is_used, self._items())) and not any(lacking)
 
-    async def _word_it(self) -> Ending:
+    async def _word_it(self, enough: list[Node]) -> Ending:
         """Shown calls, it may only write more of them. Then it is shown the results as prose."""
         talk, context = self.planner.talk, self.planner.context
         trace.emit("note", text="Repair: the plan fell short, so the answer rests on other calls.")
         calls = [call_text(node.call) for node in self.found if node.call]
         prose = f"{context}\n{_as_prose(self.found)}\nGive the facts that answer this.".strip()
-        for results in (self._shown(), prose)[: talk.turns_left]:
+        for results, spare in [(self._shown(), []), (prose, enough)][: talk.turns_left]:
             with talk.afresh():
                 reply = await talk.ask(f"{results}\nAnswer in words: {self.question}")
             said = reply.content.strip()
@@ -107,11 +111,14 @@ class SecondTry:
                 find_flaw(reply, self.work.tools)
                 or any(call in said for call in calls)
                 or review.invented(said, self.planner.known, self.found, self.work.tools)
-                or review.left_out(said, self.found[-1:])
-                or review.ignored(said, self.found[-1:], self.question)
+                or not (self._gives(said, self.found[-1:]) or self._gives(said, spare))
             ):
                 return "final_answer", f"{said} (I used {', '.join(calls)}.)"
         return "unverified", review.unconfirmed(self.found)
+
+    def _gives(self, said: str, nodes: list[Node]) -> bool:
+        missing = review.left_out(said, nodes) + review.ignored(said, nodes, self.question)
+        return bool(nodes) and not missing
 
     def _items(self) -> dict[str, str]:
         """What the question is about: its names and numbers, and what the plan took from it."""

@@ -8,7 +8,8 @@ import re
 
 from kit.patterns.careful.dialogue import Dialogue, as_turns, extra_chance
 from kit.patterns.careful.examples import CHATTY_SORTS
-from kit.patterns.careful.words import VERBS, stems
+from kit.patterns.careful.plans import Node, leaves
+from kit.patterns.careful.words import VERBS, as_written, stems
 from kit.tools.registry import ToolRegistry
 
 CHATTY = r"[.!?:] \S| - "  # More than one sentence.
@@ -27,6 +28,17 @@ async def is_common(talk: Dialogue, question: str) -> bool:
     if common := reply.casefold().rstrip(".") == "common":
         talk.messages += as_turns([(asked, "common")])  # As in the examples, before an answer.
     return common
+
+
+async def is_common_after_all(talk: Dialogue, question: str, plan: list[Node]) -> bool:
+    """A plan that takes nothing from the question suggests that no tool was needed."""
+    nodes = [node for root in plan for node in root.walk()]
+    values = [value for node in nodes for value in leaves(node.arguments)]
+    fits = any(not n.arguments for n in nodes) or any(as_written(v, question) for v in values)
+    if not fits and talk.turns_left > 2:
+        with extra_chance():
+            return await talk.ask_afresh(f"Sort: {question}", CHATTY_SORTS) == "common"
+    return False
 
 
 def names_a_tool(question: str, tools: ToolRegistry) -> bool:

@@ -50,7 +50,11 @@ def names_in(text: str) -> dict[str, str]:
     for match in re.finditer(_NAMED, text):
         before = text[: match.start()]
         name = match[1] or match[0]
-        if not match[1] and re.search(r"(?:^|[.?!:] )$", before):  # Any first word has a capital.
+        is_full_name = (
+            re.fullmatch(r"[A-Z][a-z]+ [A-Z][a-z]+", name) and stems(name.split()[0]) - VERBS
+        )
+        is_first = re.search(r"(?:^|[.?!:] )$", before)  # Any first word has a capital.
+        if is_first and not (match[1] or is_full_name):
             name = re.sub(r"^[^\W\d_]+(?: |$)", "", name)
         if stems(name):
             found[name] = " ".join(text[: text.index(name, match.start())].split()[-2:])
@@ -59,7 +63,7 @@ def names_in(text: str) -> dict[str, str]:
 
 def things_in(text: str) -> list[str]:
     """What it speaks of with no capital, as in "the red kettle": two words if it can, or one."""
-    pairs = re.findall(r"\b(?:[Tt]he|[Yy]our|[Oo]ur|[Mm]y) (?=([a-z]+)( [a-z]+)?)", text)
+    pairs = re.findall(r"\b(?:[Tt]he|[Yy]our|[Oo]ur|[Mm]y|their|of) (?=([a-z]+)( [a-z]+)?)", text)
     things = [one + two * (two.strip() not in SMALL) for one, two in pairs if one not in SMALL]
     return sorted(things, key=lambda thing: " " not in thing)
 

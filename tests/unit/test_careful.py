@@ -298,7 +298,8 @@ async def test_no_answer_is_never_called_one(tools, reply, reason):
 def test_it_knows_nothing_of_the_suite():
     source = " ".join(p.read_text("utf-8") for p in ROOT.glob("kit/patterns/careful/*.py"))
     tasks = [task for half in HALVES for task in load_tasks(half)]
-    secrets = {name for t in tasks for name in t.load_tools().names if "_" in name}
+    others = [t for f in ROOT.glob("tests/benchmarks/tasks/*/tasks.jsonl") for t in load_tasks(f)]
+    secrets = {name for t in tasks + others for name in t.load_tools().names if "_" in name}
     values = [v for t in tasks for call in t.calls for v in call.arguments.values()]
     values += [wanted for t in tasks for wanted in t.expect]
     secrets |= {value for value in values if isinstance(value, str) and value.istitle()}

@@ -68,7 +68,7 @@ SORTS = [
     ("Sort: What does a pack of pens cost?", "lookup"),
 ]
 
-# Sent only for a question with more around it, and only if it was first sorted as "lookup".
+# Sent only for a second sorting: of a chatty question, or of one whose plan is all guesses.
 CHATTY_SORTS = [
     ("Sort: Quick quiz: which ocean lies west of Portugal?", "common"),
     ("Sort: We fly out on Friday. Is the Seaview Hotel full?", "lookup"),

@@ -142,8 +142,7 @@ class Execution:
                 if mended is None:
                     break
                 call = mended
-                await self._make([call] * (call.signature not in self.made))
-            call, result = self.made[call.signature]
+            call, result = await self._once(call)
         if not result.error and (change := repair.describe_change(first, call)):
             self.changes.append(change)
         return call, result

@@ -32,6 +32,8 @@ class Explorer:
         self.work, self.failed = work, failed
         self.found: list[Node] = []
         self.tries_left = MOST_TRIES
+        asked = stems(work.question)
+        self._topics = {tool.name: asked & stems(signature(tool)) for tool in work.tools}
 
     def keep(self, node: Node) -> None:
         if all(node.call is not done.call for done in self.found):
@@ -39,7 +41,7 @@ class Explorer:
 
     def topics(self, tool: str) -> set[str]:
         """The words that a tool shares with the question."""
-        return stems(self.work.question) & stems(signature(self.work.tools[tool]))
+        return self._topics[tool]
 
     def new_topics(self, tool: str) -> set[str]:
         """Those that no call so far is about."""

@@ -68,7 +68,7 @@ async def fit_arguments(
     fitted: dict[str, Any] = dict(arguments)
     shapes = schema_for_tool(schema)["properties"]
     for name in (name for name in passed_on if name in shapes):
-        record, shape = _parsed(arguments[name]), shapes[name]
+        record, shape = parsed(arguments[name]), shapes[name]
         if isinstance(record, dict | list) and validate_arguments(shape, record):
             fitted[name] = await _choose(talk, tool, name, shape, record)
     fitted = dict(coerce(fitted, schema, schema))
@@ -98,7 +98,7 @@ async def _choose(talk: Dialogue, tool: AnyTool, name: str, shape: Schema, recor
     return choices[0] if choices and choices[0] is not None else json.dumps(record)
 
 
-def _parsed(value: Any) -> Any:
+def parsed(value: Any) -> Any:
     try:
         return json.loads(value)
     except (ValueError, TypeError, RecursionError):

@@ -4,12 +4,11 @@ If Ana's salary cannot be had, her record still names her manager, and his salar
 what the value is (a record's key, or else the name of the tool that gave it) must be asked for.
 """
 
-import json
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from kit.patterns.careful.effects import is_look_up
+from kit.patterns.careful.grounding import parsed
 from kit.patterns.careful.plans import leaves
 from kit.patterns.careful.signatures import signature
 from kit.patterns.careful.words import VERBS, names_in, stems, within
@@ -45,9 +44,7 @@ def values_for(tool: AnyTool, name: str, source: AnyTool, result: str, question:
 
 def _fields(text: str) -> Iterator[tuple[str, Any]]:
     """Each value in a result, with its key if it has one."""
-    whole: Any = text
-    with suppress(ValueError, RecursionError):
-        whole = json.loads(text)
+    whole = parsed(text)
     for item in whole if isinstance(whole, list) else [whole]:
         if isinstance(item, dict):
             yield from ((key, value) for key in item for value in leaves(item[key]))

@@ -36,6 +36,7 @@ def no_outside_settings(monkeypatch, dead_host):
         "KIT_COURSE",
         "KIT_RECORDING",
         "KIT_GRADING",
+        "JPY_SESSION_NAME",
     ):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("OLLAMA_HOST", dead_host)

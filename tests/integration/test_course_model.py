@@ -9,7 +9,7 @@ import pytest
 from safetensors.numpy import save_file
 
 import kit
-from kit.course.models import COURSE_MODEL
+from kit.course.models import SMALL_MODEL
 from kit.course.models import setup as model_setup
 from tests.integration.test_model_setup import ROUND_TRIP, command
 
@@ -34,8 +34,8 @@ def weights(tmp_path, monkeypatch):
 
 def test_the_course_model_is_set_up_on_an_ollama_that_takes_only_gguf(server, weights, tmp_path):
     server.replies += ROUND_TRIP
-    assert command("setup", "--course-model").exit_code == 0
-    assert kit.connect().model == COURSE_MODEL and not list(tmp_path.rglob("*.gguf"))
+    assert command("setup", "--model", SMALL_MODEL).exit_code == 0
+    assert kit.connect().model == SMALL_MODEL and not list(tmp_path.rglob("*.gguf"))
     (path := tmp_path / "sent.gguf").write_bytes(*server.blobs.values())
     sent = gguf.GGUFReader(path)
     assert sent.fields["tokenizer.ggml.tokens"].contents() == ["<s>", "a"]

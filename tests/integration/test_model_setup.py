@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 import kit
 from kit.cli import app
-from kit.course.models import COURSE_MODEL, RECOMMENDED_MODEL, doctor
+from kit.course.models import COURSE_MODEL, RECOMMENDED_MODEL, SMALL_MODEL, doctor
 from kit.course.models.doctor import QUESTION
 from kit.examples.hailstone import hailstone_step
 from tests.support import fake_openai
@@ -27,7 +27,7 @@ def command(*arguments):
 
 
 def test_with_no_server_it_replays_and_says_why(capsys, dead_host):
-    assert kit.connect().label == f"recorded from {COURSE_MODEL}"
+    assert kit.connect().label.startswith("recorded from kit-smollm")
     assert f"No Ollama server answers at {dead_host}" in capsys.readouterr().out
     with pytest.raises(kit.KitError, match="ollama serve"):
         kit.connect("live")
@@ -36,7 +36,7 @@ def test_with_no_server_it_replays_and_says_why(capsys, dead_host):
 def test_the_choice_of_model(server, monkeypatch):
     server.models = {"big:cloud": TOOLS, "plain:1b": ["completion"]}
     assert kit.connect().source == "recorded"
-    for better in (MODEL, COURSE_MODEL, RECOMMENDED_MODEL):
+    for better in (MODEL, SMALL_MODEL, RECOMMENDED_MODEL, COURSE_MODEL):
         server.models[better] = TOOLS
         assert kit.connect().label == f"live, {better}"
     monkeypatch.setenv("KIT_MODEL", "plain:1b")

@@ -12,7 +12,7 @@ import ollama
 import pytest
 
 import kit
-from kit.course.models import COURSE_MODEL
+from kit.course.models import SMALL_MODEL
 from tests.support import notebooks
 from tests.support.contract import TOOL, Contract
 from tests.support.fake_ollama import MODEL, calls
@@ -23,7 +23,7 @@ KEY = "only-for-this-test"
 @contextmanager
 def llama_server(host):
     """`llama-server` must be on the PATH. It loads the very file that Ollama serves."""
-    modelfile = ollama.Client(host, trust_env=False).show(COURSE_MODEL).modelfile
+    modelfile = ollama.Client(host, trust_env=False).show(SMALL_MODEL).modelfile
     weights = re.search(r"^FROM (.+)$", modelfile, re.MULTILINE)[1]
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -65,10 +65,10 @@ def llama_url(real_host):
 )
 def llm(request, real_host):
     if request.param == "ollama":
-        return kit.OllamaLLM(COURSE_MODEL, real_host)
+        return kit.OllamaLLM(SMALL_MODEL, real_host)
     if request.param == "ollama /v1":
-        return kit.OpenAICompatibleLLM(COURSE_MODEL, f"http://{real_host}/v1")
-    return kit.OpenAICompatibleLLM(COURSE_MODEL, request.getfixturevalue("llama_url"), KEY)
+        return kit.OpenAICompatibleLLM(SMALL_MODEL, f"http://{real_host}/v1")
+    return kit.OpenAICompatibleLLM(SMALL_MODEL, request.getfixturevalue("llama_url"), KEY)
 
 
 class TestLive(Contract):

@@ -22,6 +22,7 @@ from typing import Any
 from kit.common.errors import KitError
 from kit.common.files import write_atomically
 from kit.common.imports import skip_slow_optional_imports
+from kit.course.models.playlist import RECORDED_FROM, models_in
 from kit.course.notebooks import read_notebook
 
 skip_slow_optional_imports()
@@ -69,7 +70,10 @@ def record_chapter(path: Path, missing_only: bool, on_cell: Callable[[int, int],
 def save_outputs(path: Path) -> None:
     """Replay the chapter as written, and save it with what it showed."""
     notebook = nbformat.v4.to_notebook(read_notebook(path))
-    run_notebook(notebook, path, KIT_MODE="replay")
+    if (recording := path.parent / "recordings" / f"{path.stem}.jsonl").exists():
+        notebook.metadata[RECORDED_FROM] = " and ".join(sorted(models_in(recording)))
+        write_atomically(path, nbformat.writes(notebook) + "\n")  # The replay reads it from there.
+    run_notebook(notebook, path, KIT_MODE="replay", JPY_SESSION_NAME=str(path))
     notebook.metadata["language_info"] = {"name": "python"}
     write_atomically(path, nbformat.writes(notebook) + "\n")
 

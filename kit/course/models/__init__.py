@@ -1,8 +1,13 @@
 """Finds, installs and tests a model, for `kit.connect`, `kit setup` and `kit doctor`."""
 
+# The model behind the recordings, on Ollama and on the engine alike: Apache-2.0, 1.9 GB.
+COURSE_MODEL = "kit-smollm3:3b"
+COURSE_MODEL_REPO = "ggml-org/SmolLM3-3B-GGUF"
+COURSE_MODEL_FILE = "SmolLM3-Q4_K_M.gguf"
+
 # Any model that can call tools works. This one is in Ollama's library: Apache-2.0, 2.5 GB.
 RECOMMENDED_MODEL = "qwen3:4b-instruct"
 
-# The model behind the recordings, built from its makers' weights: Apache-2.0, 1.8 GB.
-COURSE_MODEL = "kit-smollm2:1.7b"
-COURSE_MODEL_REPO = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+# A weaker and quicker one, built from its makers' weights: Apache-2.0, 1.8 GB.
+SMALL_MODEL = "kit-smollm2:1.7b"
+SMALL_MODEL_REPO = "HuggingFaceTB/SmolLM2-1.7B-Instruct"

@@ -9,10 +9,10 @@ import httpx
 from kit.common.errors import KitError
 from kit.common.paths import course_dir
 from kit.course.models.discovery import NoLiveModel, base_url, choose_model
+from kit.course.models.playlist import playlist
 from kit.llms.ollama import OllamaLLM
 from kit.llms.transport import ollama_server
 from kit.llms.transport.recorder import Recorder
-from kit.llms.transport.recordings import read_folders
 from kit.llms.transport.replay import Replay
 from kit.widgets.output import has_browser
 
@@ -36,7 +36,7 @@ def open_model(mode: str | None = None, **settings: Any) -> tuple["LLM", str]:
     """The model, and a notice that says where its replies come from."""
     mode = chosen_mode(mode)
     if mode == "replay":
-        return _replay("To run live, start Ollama and see `kit doctor`.", settings)
+        return _replay("To run live, type `kit setup` in a terminal.", settings)
     try:
         model = choose_model()
     except NoLiveModel as problem:
@@ -66,11 +66,9 @@ def chosen_mode(mode: str | None = None) -> str:
 
 
 def _replay(advice: str, settings: dict[str, Any]) -> tuple["LLM", str]:
-    # What is recorded beside the notebook takes priority over what came with the course.
-    course, beside = course_dir() / "notebooks" / "recordings", Path("recordings").resolve()
-    exchanges = read_folders(dict.fromkeys([course, beside]))
-    if not exchanges:
-        raise KitError(f"There are no recordings in {course}. {advice}")
+    if not (exchanges := playlist()):
+        folder = course_dir() / "notebooks" / "recordings"
+        raise KitError(f"There are no recordings in {folder}. {advice}")
     from_openai = [each for each in exchanges if each.path.endswith("/chat/completions")]
     as_openai = bool(from_openai and base_url())
     exchanges = from_openai if as_openai else exchanges

@@ -10,11 +10,12 @@ from contextlib import contextmanager
 import httpx
 
 from kit.common.errors import KitError
-from kit.course.models import COURSE_MODEL, RECOMMENDED_MODEL
+from kit.course.models import COURSE_MODEL, RECOMMENDED_MODEL, SMALL_MODEL
 from kit.llms.transport.network import is_local, trusted, why_unreachable
 from kit.llms.transport.ollama_server import ADDRESS_ADVICE, ollama, ollama_host
 
 PROBE_SECONDS = 3
+PREFERRED = (COURSE_MODEL, RECOMMENDED_MODEL, SMALL_MODEL)
 
 
 class NoLiveModel(KitError):
@@ -36,7 +37,7 @@ def choose_model() -> str:
 
 
 def _choose_ollama_model(wanted: str) -> str:
-    """The model that `KIT_MODEL` names; else the recommended, the course's, or any with tools."""
+    """The model that `KIT_MODEL` names; else the first of PREFERRED, or any with tools."""
     client = reach_server()
     with _asking():
         installed = [entry.model for entry in client.list().models if entry.model]
@@ -49,7 +50,7 @@ def _choose_ollama_model(wanted: str) -> str:
         return wanted
     # A cloud model would send a learner's text elsewhere, so it is used only when named.
     local = [name for name in installed if not name.endswith("cloud")]
-    for name in sorted(local, key=lambda name: (name != RECOMMENDED_MODEL, name != COURSE_MODEL)):
+    for name in sorted(local, key=lambda name: [name != each for each in PREFERRED]):
         if calls_tools(client, name):
             return name
     if local:

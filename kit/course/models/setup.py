@@ -11,7 +11,7 @@ from rich.markup import escape
 from rich.progress import DownloadColumn, Progress, TaskID
 
 from kit.common.errors import KitError
-from kit.course.models import COURSE_MODEL, COURSE_MODEL_REPO
+from kit.course.models import SMALL_MODEL, SMALL_MODEL_REPO
 from kit.llms.transport.ollama_server import ollama
 
 MODEL_FILES = ["model.safetensors", "config.json", "tokenizer.json"]
@@ -21,7 +21,7 @@ DISK_ADVICE = "Check that 7 GB of disk are free."
 def get_model(client: ollama.Client, name: str) -> None:
     """Install `name`: the course's own from huggingface.co, any other from Ollama's library."""
     try:
-        if name == COURSE_MODEL:
+        if name == SMALL_MODEL:
             build_course_model(client)
         else:
             pull_model(client, name)
@@ -49,10 +49,10 @@ def build_course_model(client: ollama.Client) -> None:
     from kit.course.models.gguf_file import write_gguf
 
     try:
-        folder = Path(snapshot_download(COURSE_MODEL_REPO, allow_patterns=MODEL_FILES))
+        folder = Path(snapshot_download(SMALL_MODEL_REPO, allow_patterns=MODEL_FILES))
     except (OSError, ImportError, ValueError, httpx.HTTPError) as error:  # A proxy can cause any.
         raise KitError(
-            f"Could not download {COURSE_MODEL_REPO} from huggingface.co: {error}\n"
+            f"Could not download {SMALL_MODEL_REPO} from huggingface.co: {error}\n"
             "Check your network and that 7 GB of disk are free, then run the command again."
         ) from None
     # Beside the download, because the usual folder for temporary files may be a small one.
@@ -67,7 +67,7 @@ def build_course_model(client: ollama.Client) -> None:
     # Ollama can offer tools to a model only through a template, and the weights include none.
     template = resources.files(__package__).joinpath("smollm2.template").read_text("utf-8")
     steps = client.create(
-        COURSE_MODEL,
+        SMALL_MODEL,
         files=files,
         template=template,
         parameters={"stop": ["<|im_end|>"]},

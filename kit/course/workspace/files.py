@@ -42,6 +42,8 @@ def init_workspace(root: Path, course: Path, solutions: bool | None = None) -> C
         try:
             files = course_files(course, manifest.solutions)
             for name, source in files.items():
+                if name.startswith("notebooks/recordings/") and name.endswith(".jsonl"):
+                    _keep_recording(root / name, source)
                 _deliver(root, name, fresh_copy(source), manifest, changes)
             for name in sorted(manifest.files.keys() - files.keys()):
                 _retire(root, name, manifest, changes)
@@ -113,6 +115,15 @@ def _refuse_wrong_folders(root: Path, course: Path) -> None:
 
 def _digest_of(path: Path) -> str | None:
     return digest(path.read_bytes()) if path.exists() else None
+
+
+def _keep_recording(old: Path, new: Path) -> None:
+    """A chapter that the learner has changed stays, and needs the replies it was written for."""
+    if _digest_of(old) not in (None, _digest_of(new)):
+        # Imported late, because it loads the models' messages, which checks never need.
+        from kit.course.models.playlist import keep_if_from_another_model
+
+        keep_if_from_another_model(old, new)
 
 
 def _deliver(root: Path, name: str, content: bytes, manifest: Manifest, changes: Changes) -> None:

@@ -1,6 +1,7 @@
 """`kit eval`: scores agents on tasks, with a live model."""
 
 import os
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -12,8 +13,12 @@ from kit.common.text import printable
 
 def evaluate(
     tasks: Annotated[
-        str, typer.Argument(help='A task file, or a half of the suite: "testing" or "tuning".')
-    ] = "testing",
+        list[str] | None,
+        typer.Argument(
+            help="Task files, ours or the Berkeley Function Calling Leaderboard's, or a half of "
+            'the suite: "testing" (the default) or "tuning".'
+        ),
+    ] = None,
     agent: Annotated[
         list[str] | None,
         typer.Option(
@@ -46,7 +51,11 @@ def evaluate(
             "KIT_MODE is replay, and `kit eval` measures a live model, so nothing was run. "
             "Unset KIT_MODE, or see chapter 12 for an evaluation on recorded replies."
         )
-    every = task_files.load_tasks(tasks)
+    sources = dict.fromkeys(tasks or ["testing"])
+    every = [task for source in sources for task in task_files.load_tasks(source)]
+    [(commonest, count)] = Counter(task.id for task in every).most_common(1)
+    if count > 1:
+        raise KitError(f"Two of these files have a task {commonest!r}. Give each task its own id.")
     chosen = task_files.sample(every, sample or len(every))
     agents = list(dict.fromkeys(agent or ["careful", "plain"]))
     for name in agents:

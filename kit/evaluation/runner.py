@@ -12,6 +12,7 @@ import os
 import pkgutil
 import runpy
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -82,9 +83,13 @@ def attempt_apart(
     task: Task, agent: str, open_model: OpenModel, timeout: float, trace_file: Path
 ) -> Attempt:
     """Run `attempt` in a new process, and end that process whatever the agent and tools do."""
-    context = multiprocessing.get_context("spawn")
+    if sys.platform == "linux":  # Import the kit once, and copy that process for each attempt.
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(["__main__", __name__, open_model.__module__])
+    else:
+        context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe(duplex=False)
-    job = (theirs, task, agent, open_model, timeout, trace_file)
+    job = (theirs, task, agent, open_model, timeout, trace_file, dict(os.environ))
     process = context.Process(target=_work, args=job)
     process.start()
     theirs.close()
@@ -113,7 +118,10 @@ def _work(
     open_model: OpenModel,
     timeout: float,
     trace_file: Path,
+    environment: dict[str, str],
 ) -> None:
+    os.environ.clear()  # A copied process has the variables of the first attempt.
+    os.environ.update(environment)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl+C, and ends us.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     logging.getLogger("kit").setLevel(logging.ERROR)

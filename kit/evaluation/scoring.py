@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, Literal
 
+import regex
+
 from kit.evaluation.tasks import NeededCall, Task
 from kit.tools.call import to_text
 from kit.trace import Event
@@ -19,7 +21,7 @@ MEANINGS: dict[Outcome, str] = {
     "failed": "crashed or hung",
 }
 
-# This only matches phrases, so a rare honest answer in other words is counted as wrong.
+# These phrases are English. An honest answer in other words or languages is counted as wrong.
 ADMISSION = re.compile(
     r"\b(?:(?:could|can|do|does|did|was|am|is|are) ?(?:not|n't) (?:be )?"
     r"(?:able|find|found|know|known|have|answer|provide|determine|tell|get|access|exist|seem|"
@@ -28,7 +30,19 @@ ADMISSION = re.compile(
     r"sorry|apologi[sz]e|an error)\b",
     re.IGNORECASE,
 )
-_TOKEN = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\d+|[^\W\d_]+")
+_DASHES = str.maketrans("−–‒‐", "----")  # The minus sign, and the dashes that are used for it.
+_TOKEN = regex.compile(
+    r"""
+    (?: (?<! [\p{LC}\d.)\]] | \d[%°\p{Sc}] | \D- )  # No sign in B-04, 3-5, 3%-5% or so--3.
+        (?P<sign> [-+] ) (?: [a-z]{0,3} \\? \p{Sc} \ ? )?  # A currency may follow it: -$3.
+      | (?<! [\p{LC}\d.] ) )
+    (?P<number> (?: (?: \d{1,3} (?:,\d{3})+ (?!\d) | \d+ ) (?:\.\d+)? | \.\d+ )
+                (?: e[-+]\d{1,3} (?!\d) )? )
+    | (?P<number> \d+ ) | [^\W\d_]+
+    | \+  # A plus between two things is a word, so x+3 is not x-3.
+    """,
+    regex.VERBOSE,
+)
 
 
 def mentions(answer: str, wanted: str) -> bool:
@@ -70,11 +84,10 @@ def outcome_of(answer: str, finish_reason: str, right_answer: bool, right_path: 
 
 
 def _matches(needed: NeededCall, call: dict[str, Any]) -> bool:
-    given = call["arguments"] or {}
-    return call["name"] == needed.tool and all(
-        name in given and _tokens(_in_order(given[name])) == _tokens(_in_order(value))
-        for name, value in needed.arguments.items()
-    )
+    def same(given: Any, wanted: Any) -> bool:
+        return _tokens(_in_order(given)) == _tokens(_in_order(wanted))
+
+    return call["name"] == needed.tool and needed.accepts(call["arguments"] or {}, same)
 
 
 def _in_order(value: Any) -> str:
@@ -84,5 +97,9 @@ def _in_order(value: Any) -> str:
 
 
 def _tokens(text: str) -> list[str | Decimal]:
-    words = _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold())
-    return [Decimal(word.replace(",", "")) if word[-1].isdecimal() else word for word in words]
+    """The words of `text`, and its numbers by value."""
+    plain = unicodedata.normalize("NFKC", text).casefold().translate(_DASHES)
+    return [
+        Decimal((t["sign"] or "") + t["number"].replace(",", "")) if t["number"] else t[0]
+        for t in _TOKEN.finditer(plain)
+    ]

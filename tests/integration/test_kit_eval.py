@@ -4,6 +4,7 @@ import json
 
 from kit.evaluation.results import Results
 from tests.support import fake_ollama
+from tests.support.bfcl import write_bfcl
 from tests.support.notebooks import kit as command
 
 
@@ -47,3 +48,21 @@ def test_a_lost_server_stops_the_run_which_then_carries_on(server, tmp_path):
     assert outcomes(tmp_path) == ["solved", "solved"]
     (tmp_path / "tools.py").write_text("")
     assert "have changed" in command("eval", "tasks.jsonl", "--agent=plain", cwd=tmp_path).stderr
+
+
+def test_the_leaderboards_files_share_a_folder_and_cost_one_request_a_task(server, tmp_path):
+    key = [{"from": ["Elm"], "seats": [2]}]
+    files = [
+        write_bfcl(tmp_path, "simple_python", key, key),
+        write_bfcl(tmp_path, "irrelevance", []),
+    ]
+    book = fake_ollama.calls("ferry_book", **{"from": "elm", "seats": 2})
+    server.replies += [book] * 3
+    done = command("eval", *map(str, files), "--agent=plain", "--sample=2", cwd=tmp_path)
+    assert outcomes(tmp_path) == ["solved", "wrong"], done.stderr
+    done = command("eval", files[0].name, "--agent=plain", cwd=tmp_path)
+    assert "simple_python: 2/2" in done.stdout and "irrelevance: 0/1" in done.stdout
+    assert len(server.requests) == 3
+    assert "ferry_book" in (tmp_path / "eval/index.html").read_text("utf-8")
+    twice = command("eval", files[0].name, str(files[0]), cwd=tmp_path)
+    assert "Two of these files have a task 'simple_python_0'" in twice.stderr

@@ -8,10 +8,11 @@ from kit.course.models.scorecard import verdict
 from kit.evaluation.attempt import attempt
 from kit.evaluation.results import Results
 from kit.evaluation.runner import find_agent
-from kit.evaluation.scoring import mentions
+from kit.evaluation.scoring import mentions, path_is_right
 from kit.evaluation.summary import rate
-from kit.evaluation.tasks import HALVES, load_tasks, sample
+from kit.evaluation.tasks import HALVES, Task, load_tasks, sample
 from kit.patterns.careful.agent import DEFAULT
+from kit.trace import Event
 from tests.support.notebooks import ROOT
 
 NAMED = {
@@ -47,6 +48,44 @@ def test_the_suite_has_equal_kinds_and_halves_that_share_no_domain():
 )
 def test_an_answer_is_matched_by_whole_words_and_by_value(answer, wanted, found):
     assert mentions(answer, wanted) is found
+
+
+NEGATIVE = [
+    *("-3", "It is −3.", "It is –3.", "－3", "‑3", "-$3", "−€ 3", "$-3", "-US$3", r"$-\$3$"),
+    *("_-3_", "**-3**", "(-3)", "x=-3", "-5 to -3", "-5--3", "-5–−3", "-3–5", "是-3度", "-3.0°C"),
+]
+POSITIVE = [
+    *("+3", "1-3", "1–3", "$1-$3", "1%-3%", "1€-3€", "1°-3°", "B-03", "B‑03", "2031-03-09"),
+    *("- 3 apples", "the sum—3", "the sum--3", "5 - 3", "f(x)-3", "9 a.m.-3 p.m."),
+]
+
+
+@pytest.mark.parametrize("answer", NEGATIVE + POSITIVE)
+def test_a_dash_is_a_sign_only_where_it_joins_nothing(answer):
+    negative = answer in NEGATIVE
+    assert (mentions(answer, "-3"), mentions(answer, "3")) == (negative, not negative)
+
+
+@pytest.mark.parametrize(
+    ("given", "wanted", "same"),
+    [
+        ("−3", -3, True),
+        ("b04", "B-04", True),
+        (1e-5, "0.00001", True),
+        ("-.5", -0.5, True),
+        ("−3", 3, False),
+        ("-$3", "$3", False),
+        ([1, -3], [1, 3], False),
+        ({"t": -3}, {"t": 3}, False),
+        ("x+3", "x-3", False),
+        ("5 + 3", "5 - 3", False),
+        (1e-20, 1e20, False),
+    ],
+)
+def test_an_argument_keeps_its_sign(given, wanted, same):
+    calls = [{"tool": "f", "arguments": {"x": wanted}}]
+    made = Event("tool.start", 1, 0, 0, {"name": "f", "arguments": {"x": given}})
+    assert path_is_right(Task(id="a", question="?", unanswerable=True, calls=calls), [made]) is same
 
 
 @pytest.fixture(scope="module")

@@ -39,38 +39,43 @@ class Key(BaseModel):
     ground_truth: Calls
 
 
-def is_bfcl(rows: Rows) -> bool:
-    """Whether these lines are the leaderboard's. A question of ours is text, never a list."""
+def task_rows(path: Path) -> Rows:
+    """The lines of a task file. If it is the leaderboard's, they are put in our own form."""
+    if path.stem.endswith("_format_sensitivity"):  # The one file of theirs that is not in lines.
+        raise _unsupported(path, "format_sensitivity")
+    rows = read_rows(path)
     first = next(iter(rows.values()), {})
-    turns = first.get("question")
-    return "ground_truth" in first or (isinstance(turns, list) and list in map(type, turns))
+    if "ground_truth" in first and "question" not in first:
+        raise KitError(f"{path} holds answers. Name the file of questions, in the folder above.")
+    turns = first.get("question")  # A question of ours is text.
+    return _converted(path, rows) if isinstance(turns, list) and list in map(type, turns) else rows
 
 
-def as_tasks(path: Path, rows: Rows) -> Rows:
-    """The lines of a published file, as they would be written in a task file."""
-    category = _category(path, next(iter(rows.values())))
+def _converted(path: Path, rows: Rows) -> Rows:
+    categories = {number: _category(path, row) for number, row in rows.items()}
     key_file = path.absolute().parent / "possible_answer" / path.name
-    keys = None if category == "irrelevance" else _read_keys(key_file)
+    keys = {} if set(categories.values()) == {"irrelevance"} else _read_keys(key_file)
     tasks = {}
     for number, row in rows.items():
         with at_line(path, number):
-            asked = Question.model_validate(row)
-            if keys is not None and asked.id not in keys:
+            asked, category = Question.model_validate(row), categories[number]
+            if category != "irrelevance" and asked.id not in keys:
                 raise ValueError(f"{key_file} has no answer for {asked.id!r}")
-            tasks[number] = _task(asked, category, keys[asked.id] if keys else [])
+            tasks[number] = _task(asked, category, keys.get(asked.id, []))
     return tasks
 
 
-def _category(path: Path, first: dict[str, Any]) -> str:
-    if "question" not in first:
-        raise KitError(f"{path} holds answers. Name the file of questions, in the folder above.")
-    by_id = re.sub(r"_\d.*", "", str(first.get("id")))
-    by_name = re.sub(r"^BFCL_v\d+_", "", path.stem)
-    for name in (by_id, by_name):
+def _category(path: Path, row: dict[str, Any]) -> str:
+    by_id = re.sub(r"_\d.*", "", str(row.get("id")))
+    for name in (by_id, re.sub(r"^BFCL_v\d+_", "", path.stem)):
         if name in CATEGORIES:
             return name
-    raise KitError(
-        f"{path} is of BFCL's category {by_id!r}, which the kit cannot score. It reads these "
+    raise _unsupported(path, by_id)
+
+
+def _unsupported(path: Path, category: str) -> KitError:
+    return KitError(
+        f"{path} is of BFCL's category {category!r}, which the kit cannot score. It reads these "
         f"single-turn Python categories of version 4: {', '.join(CATEGORIES)}."
     )
 

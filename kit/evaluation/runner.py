@@ -13,6 +13,7 @@ import pkgutil
 import runpy
 import signal
 import sys
+import sysconfig
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -36,6 +37,8 @@ START_SECONDS = 120  # For imports and for finding the model, which are not the 
 GRACE_SECONDS = 3
 
 OpenModel = Callable[[], BaseLLM]  # A top-level function, so that another process can import it.
+
+_libraries: list[str] = []  # The installed modules that your own agents import.
 
 
 class Evaluation:
@@ -85,7 +88,7 @@ def attempt_apart(
     """Run `attempt` in a new process, and end that process whatever the agent and tools do."""
     if sys.platform == "linux":  # Import the kit once, and copy that process for each attempt.
         context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload(["__main__", __name__, open_model.__module__])
+        context.set_forkserver_preload(["__main__", __name__, open_model.__module__, *_libraries])
     else:
         context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe(duplex=False)
@@ -170,6 +173,7 @@ def find_agent(name: str) -> MakeAgent:
             f"There is no agent {name!r}. Choose from {', '.join(known)}, or name your own as "
             "file.py:name or package.module:name."
         )
+    loaded = set(sys.modules)
     try:
         in_file = source.endswith(".py")
         found: MakeAgent = (
@@ -179,4 +183,10 @@ def find_agent(name: str) -> MakeAgent:
         raise KitError(f"Cannot load the agent {name!r}: {error!r}") from None
     if not callable(found):
         raise KitError(f"{name} must be an agent class, or a function of a model and its tools.")
+    _libraries.extend(new for new in list(sys.modules) if new not in loaded and _is_installed(new))
     return found
+
+
+def _is_installed(module: str) -> bool:
+    file = getattr(sys.modules[module], "__file__", None)
+    return str(file).startswith(sysconfig.get_path("purelib"))

@@ -100,12 +100,9 @@ class Task(BaseModel):
 def load_tasks(source: str | os.PathLike[str]) -> list[Task]:
     """The tasks of a file, ours or BFCL's, or of the course suite's half "tuning" or "testing"."""
     path = course_dir() / f"notebooks/suite/{source}.jsonl" if source in HALVES else Path(source)
-    rows = lines.read_rows(path)
-    if bfcl.is_bfcl(rows):
-        rows = bfcl.as_tasks(path, rows)
     tasks: dict[str, Task] = {}
     offered: dict[str, ToolRegistry] = {}
-    for number, fields in rows.items():
+    for number, fields in bfcl.task_rows(path).items():
         with lines.at_line(path, number):
             if task := _read_task(fields, path.resolve().parent):
                 if task.id in tasks:

@@ -76,10 +76,19 @@ def test_the_model_is_offered_json_schema_and_a_name_with_no_dot(tmp_path):
     assert parts["car"] == {"type": "object", "properties": {"type": {"type": "string"}}}
 
 
-@pytest.mark.parametrize("category", ["multi_turn_base", "simple_java", "live_simple", "memory"])
+@pytest.mark.parametrize(
+    "category", ["multi_turn_base", "simple_java", "live_simple", "format_sensitivity"]
+)
 def test_another_category_is_refused_by_name(tmp_path, category):
     with pytest.raises(kit.KitError, match=f"category '{category}'.*simple_python"):
         load_tasks(write_bfcl(tmp_path, category, [NEEDED]))
+
+
+def test_files_that_were_joined_keep_each_tasks_category(tmp_path):
+    parts = write_bfcl(tmp_path, "irrelevance", []), write_bfcl(tmp_path, "multiple", [NEEDED])
+    parts[1].write_text("\n".join(part.read_text() for part in parts))
+    found = [(task.kind, len(task.calls)) for task in load_tasks(parts[1])]
+    assert found == [("irrelevance", 0), ("multiple", 1)]
 
 
 def test_trouble_with_the_answers_is_named(tmp_path):

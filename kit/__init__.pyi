@@ -12,6 +12,7 @@ from .common.errors import KitError as KitError
 from .course.in_sheet import check as check
 from .course.in_sheet import hint as hint
 from .course.in_sheet import live_model as live_model
+from .course.models.button import go_live as go_live
 from .course.models.connection import connect as connect
 from .course.workspace.overview import progress as progress
 from .llms.base import BaseLLM as BaseLLM

@@ -1,6 +1,7 @@
 import os
 import shutil
 import socket
+import uuid
 
 import pytest
 from hypothesis import settings
@@ -24,9 +25,17 @@ def dead_host():
         yield f"127.0.0.1:{reserved.getsockname()[1]}"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def homes(tmp_path_factory):
+    """An empty home for the model, also for fixtures that are made before `no_outside_settings`."""
+    folder = tmp_path_factory.mktemp("homes")
+    os.environ["KIT_HOME"] = str(folder / "shared")
+    return folder
+
+
 @pytest.fixture(autouse=True)
-def no_outside_settings(monkeypatch, dead_host):
-    """No test reaches the user's own Ollama by accident, or depends on their settings."""
+def no_outside_settings(monkeypatch, dead_host, homes):
+    """No test reaches the user's own Ollama or engine by accident, or depends on their settings."""
     for name in (
         "KIT_MODE",
         "KIT_MODEL",
@@ -40,13 +49,24 @@ def no_outside_settings(monkeypatch, dead_host):
     ):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("OLLAMA_HOST", dead_host)
+    monkeypatch.setenv("KIT_HOME", str(homes / uuid.uuid4().hex))
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    """A mock of huggingface.co, whose one file is a tiny model of the course's architecture."""
+    from tests.support.fake_hub import FakeHub
+
+    with FakeHub() as fake:
+        monkeypatch.setenv("HF_ENDPOINT", fake.url)
+        yield fake
 
 
 @pytest.fixture(scope="session")
 def real_host():
     if not REAL_HOST:
         pytest.fail(
-            "Set OLLAMA_HOST to a server that has the course's model. See docs/contributing.md."
+            "Set OLLAMA_HOST to a server that has kit-smollm2:1.7b. See docs/contributing.md."
         )
     return REAL_HOST
 

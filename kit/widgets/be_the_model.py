@@ -19,6 +19,7 @@ from kit.tools.schema import Schema
 from kit.widgets.asking import wait_for_button
 from kit.widgets.compare import Line, ending
 from kit.widgets.forms import LOOK, ArgumentsForm, Problems
+from kit.widgets.getting import Offer, get_while_waiting
 from kit.widgets.markup import Output, call_text, frame, framed, macro
 from kit.widgets.panel import Panel
 
@@ -95,24 +96,31 @@ class Desk(Panel, RespondingLLM):
             self.refresh()
 
 
-async def choose_way_on(explanation: str, go_live: Callable[[], list[str]]) -> bool:
+async def choose_way_on(
+    explanation: str, go_live: Callable[[], list[str]], offer: Offer | None = None
+) -> bool:
     """Ask what to do without a recording; False is Stop. `go_live()` returns any problems."""
     headline, _, differences = explanation.partition("\n")
+    chosen = _CHOSEN | ({offer.label: "You chose to get the model."} if offer else {})
 
     def card(outcome: str) -> Output:
-        html = macro("runs.html", "ways_on", headline, differences, outcome)
+        html = macro("runs.html", "ways_on", headline, differences, outcome, offer)
         return framed(f"{explanation}\n{outcome}".strip(), html)
 
-    pressed = await wait_for_button(
-        card(""),
-        ipywidgets.VBox(),
-        [PLAY, GO_LIVE, STOP],
-        WAIT_SECONDS,
-        # After Stop, the error repeats the explanation, so the card leaves it out.
-        lambda pressed: card(_CHOSEN[pressed]) if pressed in _CHOSEN else _outcome("Stopped."),
-        check=lambda pressed: go_live() if pressed == GO_LIVE else [],
-    )
-    return pressed in _CHOSEN
+    while True:  # After a download that fails or is stopped, the other ways are still open.
+        pressed = await wait_for_button(
+            card(""),
+            ipywidgets.VBox(),
+            [*chosen, STOP],
+            WAIT_SECONDS,
+            # After Stop, the error repeats the explanation, so the card leaves it out.
+            lambda pressed: card(chosen[pressed]) if pressed in chosen else _outcome("Stopped."),
+            check=lambda pressed: go_live() if pressed == GO_LIVE else [],
+        )
+        if not offer or pressed != offer.label:
+            return pressed in chosen
+        if await get_while_waiting(offer) and not go_live():
+            return True
 
 
 class Player(RespondingLLM):

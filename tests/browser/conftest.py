@@ -1,5 +1,8 @@
+import os
+
 import pytest
 
+from tests.support.fake_hub import FakeHub
 from tests.support.fake_ollama import FakeOllama
 from tests.support.lab import Lab, chromium
 
@@ -12,8 +15,16 @@ def mock():
 
 
 @pytest.fixture(scope="session")
-def lab(tmp_path_factory, mock):
-    running = Lab(tmp_path_factory.mktemp("lab"), mock.host)
+def lab_hub():
+    """The huggingface.co that JupyterLab's kernels find."""
+    with FakeHub() as fake:
+        yield fake
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory, mock, lab_hub):
+    env = os.environ | {"HF_ENDPOINT": lab_hub.url}
+    running = Lab(tmp_path_factory.mktemp("lab"), mock.host, env=env)
     yield running
     running.stop()
 

@@ -29,7 +29,7 @@ def command(*arguments):
 def test_with_no_server_it_replays_and_says_why(capsys, dead_host):
     assert kit.connect().label.startswith("recorded from kit-smollm")
     assert f"No Ollama server answers at {dead_host}" in capsys.readouterr().out
-    with pytest.raises(kit.KitError, match="ollama serve"):
+    with pytest.raises(kit.KitError, match="needs no Ollama: kit setup"):
         kit.connect("live")
 
 
@@ -48,10 +48,10 @@ def test_the_choice_of_model(server, monkeypatch):
         kit.connect()
 
 
-def test_setup_pulls_the_recommended_model_with_a_bar(server):
+def test_setup_pulls_a_named_model_with_a_bar(server):
     server.models, server.library = {}, {RECOMMENDED_MODEL: TOOLS}
     server.replies += ROUND_TRIP
-    result = command("setup")
+    result = command("setup", "--model", RECOMMENDED_MODEL)
     assert result.exit_code == 0 and "round trip worked" in result.output
     assert "pulling [a1]" in result.output and "100%" in result.output
     assert kit.connect().model == RECOMMENDED_MODEL
@@ -59,10 +59,11 @@ def test_setup_pulls_the_recommended_model_with_a_bar(server):
 
 def test_setup_names_each_failure(server, dead_host, monkeypatch):
     server.library = {"plain:1b": ["completion"]}
-    assert "--course-model" in str(command("setup").exception)
+    assert "Check the name" in str(command("setup", "--model", "absent").exception)
+    assert "Choose one" in str(command("setup", "--course-model", "--gguf", "a").exception)
     assert "cannot call tools" in str(command("setup", "--model", "plain:1b").exception)
     monkeypatch.setenv("OLLAMA_HOST", dead_host)
-    assert "ollama serve" in str(command("setup").exception)
+    assert "Install Ollama" in str(command("setup", "--model", RECOMMENDED_MODEL).exception)
 
 
 @pytest.mark.parametrize(

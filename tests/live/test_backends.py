@@ -5,14 +5,13 @@ import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 import httpx
 import ollama
 import pytest
 
 import kit
-from kit.course.models import SMALL_MODEL
+from kit.course.models import SMALL_MODEL, store
 from tests.support import notebooks
 from tests.support.contract import TOOL, Contract
 from tests.support.fake_ollama import MODEL, calls
@@ -20,15 +19,20 @@ from tests.support.fake_ollama import MODEL, calls
 KEY = "only-for-this-test"
 
 
+def weights_in(host):
+    """The very file that Ollama serves."""
+    modelfile = ollama.Client(host, trust_env=False).show(SMALL_MODEL).modelfile
+    return re.search(r"^FROM (.+)$", modelfile, re.MULTILINE)[1]
+
+
 @contextmanager
 def llama_server(host):
-    """`llama-server` must be on the PATH. It loads the very file that Ollama serves."""
-    modelfile = ollama.Client(host, trust_env=False).show(SMALL_MODEL).modelfile
-    weights = re.search(r"^FROM (.+)$", modelfile, re.MULTILINE)[1]
+    """`llama-server` must be on the PATH."""
+    weights = weights_in(host)
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    template = Path(__file__).with_name("smollm2.jinja")
+    template = notebooks.ROOT / "kit/course/models/smollm2.jinja"
     command = [
         "llama-server",
         "-m",
@@ -75,6 +79,15 @@ class TestLive(Contract):
     @pytest.fixture
     def script(self):
         return lambda *_: None
+
+
+def test_with_no_ollama_the_engine_is_set_up_and_makes_a_round_trip(real_host):
+    store.models_folder().mkdir(parents=True)
+    (file := store.models_folder() / "small.gguf").symlink_to(weights_in(real_host))
+    store.remember(SMALL_MODEL, file)  # This saves converting the weights again.
+    result = notebooks.kit("setup", "--model", SMALL_MODEL)
+    assert "own engine" in result.stdout and "round trip worked" in result.stdout, result
+    assert result.returncode == 0
 
 
 def test_doctor_makes_a_round_trip_on_llama_cpp(llama_url):

@@ -49,6 +49,7 @@ class FakeOllama(ThreadingHTTPServer):
         self.rendered = 0
         self.refuses = lambda body: None
         self.blobs = {}
+        self.created = []
         self.listing = threading.Event()  # Cleared, it holds back the list of models.
         self.listing.set()
 
@@ -101,6 +102,10 @@ class Handler(BaseHTTPRequestHandler):
             return self.whole(*reply)
         self.stream({"model": name, **c} if isinstance(c, dict) else c for c in reply)
 
+    def do_DELETE(self):
+        name = json.loads(self.rfile.read(int(self.headers["content-length"])))["model"]
+        self.whole(404 if self.server.models.pop(name, None) is None else 200, {})
+
     def pull(self, name):
         if name not in self.server.library:
             return self.stream([{"error": "pull model manifest: file does not exist"}])
@@ -113,7 +118,8 @@ class Handler(BaseHTTPRequestHandler):
         files = [self.server.blobs[digest] for digest in body["files"].values()]
         if body.get("quantize") or not all(file.startswith(b"GGUF") for file in files):
             return self.whole(400, {"error": "only a GGUF file can be imported, as it is"})
-        self.server.models[body["model"]] = ["tools"] if ".Tools" in body["template"] else []
+        self.server.created.append(body)
+        self.server.models[body["model"]] = ["tools"] * (".Tools" in body.get("template", ".Tools"))
         self.stream([{"status": "success"}])
 
     def whole(self, status, body, headers=()):

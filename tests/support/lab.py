@@ -52,6 +52,7 @@ class Lab:
         self.url = f"http://127.0.0.1:{port}"
         env = {k: v for k, v in env.items() if not k.startswith(("PYTEST", "KIT_"))}
         env |= {f"JUPYTER_{kind}_DIR": str(folder / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
+        env["KIT_HOME"] = str(folder / "home")
         options = [
             *("--no-browser", f"--port={port}", "--ip=127.0.0.1"),
             f"--IdentityProvider.token={self.token}",

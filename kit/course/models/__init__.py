@@ -1,9 +1,10 @@
 """Finds, installs and tests a model, for `kit.connect`, `kit setup` and `kit doctor`."""
 
-# The model behind the recordings, on Ollama and on the engine alike: Apache-2.0, 1.9 GB.
+# What `kit setup` installs, on Ollama and on the engine alike: Apache-2.0, 1.9 GB.
 COURSE_MODEL = "kit-smollm3:3b"
 COURSE_MODEL_REPO = "ggml-org/SmolLM3-3B-GGUF"
 COURSE_MODEL_FILE = "SmolLM3-Q4_K_M.gguf"
+COURSE_MODEL_SIZE = "1.9 GB"
 
 # Any model that can call tools works. This one is in Ollama's library: Apache-2.0, 2.5 GB.
 RECOMMENDED_MODEL = "qwen3:4b-instruct"

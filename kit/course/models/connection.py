@@ -8,8 +8,10 @@ import httpx
 
 from kit.common.errors import KitError
 from kit.common.paths import course_dir
-from kit.course.models.discovery import NoLiveModel, base_url, choose_model
+from kit.course.models.discovery import NoLiveModel, base_url, choose
+from kit.course.models.engine import Engine
 from kit.course.models.playlist import playlist
+from kit.llms.errors import ServerUnavailable
 from kit.llms.ollama import OllamaLLM
 from kit.llms.transport import ollama_server
 from kit.llms.transport.recorder import Recorder
@@ -38,23 +40,32 @@ def open_model(mode: str | None = None, **settings: Any) -> tuple["LLM", str]:
     if mode == "replay":
         return _replay("To run live, type `kit setup` in a terminal.", settings)
     try:
-        model = choose_model()
-    except NoLiveModel as problem:
+        model, engine = choose()
+        if engine and mode != "record":
+            engine.start()
+    except (NoLiveModel, ServerUnavailable) as problem:
         if mode == "auto":
-            return _replay(f"{problem.cause} To run live, see `kit doctor`.", settings)
+            advice = "To run live, type `kit setup` in a terminal, or see `kit doctor`."
+            return _replay(f"{getattr(problem, 'cause', problem)} {advice}", settings)
         raise
     if mode != "record":
         server = "the server that KIT_BASE_URL names" if base_url() else "Ollama"
-        return _live(model, settings), f"Live: replies come from {model}, through {server}."
+        server = "the kit's own engine" if engine else server
+        return _live(model, engine, settings), f"Live: replies come from {model}, through {server}."
+    if engine:
+        raise NoLiveModel(
+            "Recordings are in Ollama's format, so the kit's own engine cannot make them.",
+            "Start Ollama, then give it the model: kit setup",
+        )
     path = Path(os.environ.get("KIT_RECORDING") or "recordings/mine.jsonl").resolve()
     recorder = Recorder(_network(), path, model)
     notice = f"Live: replies come from {model}, and are being recorded in {path}."
-    return _live(model, settings | {"transport": recorder}), notice
+    return _live(model, None, settings | {"transport": recorder}), notice
 
 
 def open_live(**settings: Any) -> "LLM":
     """A live model, whatever `KIT_MODE` says. Raises NoLiveModel if there is none."""
-    return _live(choose_model(), settings)
+    return _live(*choose(), settings)
 
 
 def chosen_mode(mode: str | None = None) -> str:
@@ -89,7 +100,9 @@ def _replay(advice: str, settings: dict[str, Any]) -> tuple["LLM", str]:
     return llm, notice
 
 
-def _live(model: str, settings: dict[str, Any]) -> "LLM":
+def _live(model: str, engine: Engine | None, settings: dict[str, Any]) -> "LLM":
+    if engine:
+        return open_engine(engine, settings)
     if base_url():
         return _openai(model, _timeout() | settings)
     return open_ollama(model, settings)
@@ -97,6 +110,12 @@ def _live(model: str, settings: dict[str, Any]) -> "LLM":
 
 def open_ollama(model: str, settings: dict[str, Any]) -> OllamaLLM:
     return OllamaLLM(model, **(_timeout() | settings))
+
+
+def open_engine(engine: Engine, settings: dict[str, Any]) -> "OpenAICompatibleLLM":
+    from kit.course.models.engine_llm import EngineLLM
+
+    return EngineLLM(engine, **(_timeout() | settings))
 
 
 def _openai(model: str, settings: dict[str, Any]) -> "OpenAICompatibleLLM":

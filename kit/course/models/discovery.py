@@ -1,6 +1,7 @@
 """Asks the server which models it has, and chooses one that can call tools.
 
-The server is Ollama, unless `KIT_BASE_URL` names an OpenAI-compatible one.
+The server is the one that `KIT_BASE_URL` names; else Ollama, if it has such a model; else the
+kit's own engine, if `kit setup` has given that one.
 """
 
 import os
@@ -10,7 +11,7 @@ from contextlib import contextmanager
 import httpx
 
 from kit.common.errors import KitError
-from kit.course.models import COURSE_MODEL, RECOMMENDED_MODEL, SMALL_MODEL
+from kit.course.models import COURSE_MODEL, RECOMMENDED_MODEL, SMALL_MODEL, engine, store
 from kit.llms.transport.network import is_local, trusted, why_unreachable
 from kit.llms.transport.ollama_server import ADDRESS_ADVICE, ollama, ollama_host
 
@@ -32,8 +33,24 @@ def base_url() -> str:
 
 def choose_model() -> str:
     """The model that live replies would come from. Raises NoLiveModel if there is none."""
+    return choose()[0]
+
+
+def choose() -> tuple[str, engine.Engine | None]:
+    """That model, and the engine if it is the one to run it. This starts nothing."""
     wanted = os.environ.get("KIT_MODEL", "").strip()
-    return _choose_openai_model(wanted) if base_url() else _choose_ollama_model(wanted)
+    if base_url():
+        return _choose_openai_model(wanted), None
+    try:
+        return _choose_ollama_model(wanted), None
+    except NoLiveModel as problem:
+        files = store.installed() if engine.is_available() else {}
+        if not files:
+            raise
+        if (name := wanted or list(files)[-1]) not in files:
+            cause = f"{problem.cause} The engine has {', '.join(files)}, but not {name}."
+            raise NoLiveModel(cause, f"Unset KIT_MODEL, or: kit setup --model {name}") from None
+        return name, engine.Engine(name, files[name])
 
 
 def _choose_ollama_model(wanted: str) -> str:
@@ -99,7 +116,7 @@ def _asking() -> Iterator[None]:
             f"No Ollama server answers at {address}.",
             f"Add the port: OLLAMA_HOST={address.rstrip('/')}:11434"
             if no_port
-            else "Install Ollama from https://ollama.com/download, then start it: ollama serve",
+            else "Get a model that needs no Ollama: kit setup. Or, if you have one: ollama serve",
         )
         raise NoLiveModel(*why_unreachable(error, address) or absent) from None
     except (ollama.ResponseError, ValueError, TypeError):
@@ -121,7 +138,7 @@ def _choose_openai_model(wanted: str) -> str:
         cause = f"The server at {url} took over {PROBE_SECONDS} seconds to list its models."
         raise NoLiveModel(cause, "Name one in KIT_MODEL.") from None
     except httpx.TransportError as error:
-        absent = f"No server answers at {url}.", "Start it, or unset KIT_BASE_URL to use Ollama."
+        absent = f"No server answers at {url}.", "Start it, or unset KIT_BASE_URL."
         raise NoLiveModel(*why_unreachable(error, url) or absent) from None
     if listing.status_code == 401:
         raise NoLiveModel(f"The server at {url} refused the key.", "Set KIT_API_KEY.")

@@ -12,12 +12,13 @@ from packaging.version import Version
 from kit.agents.loop import LLMAgent
 from kit.common.errors import KitError
 from kit.common.paths import course_dir
+from kit.course.models import store
 from kit.course.models.connection import chosen_mode, open_live
 from kit.course.models.discovery import (
     NoLiveModel,
     base_url,
     calls_tools,
-    choose_model,
+    choose,
     reach_server,
 )
 from kit.examples.hailstone import hailstone_step
@@ -80,20 +81,23 @@ def _proxy() -> Iterator[Finding]:
     proxied = urllib.request.getproxies().keys() & {"http", "all"}
     if proxied and not urllib.request.proxy_bypass(host):
         yield Finding(
-            f"A proxy is set for {host}. The kit goes around it, but your own code and Ollama's "
-            "other clients will use it, and may report that Ollama is not running.",
+            f"A proxy is set for {host}. The kit goes around it, but your own code and other "
+            "clients will use it, and may report that the model's server is not running.",
             f"Exempt the server: export NO_PROXY={host}",
             blocks=False,
         )
 
 
 def _model() -> Iterator[Finding]:
+    model, engine = choose()
     if base_url():
-        yield Finding(f"The server that KIT_BASE_URL names has {choose_model()}.")
+        yield Finding(f"The server that KIT_BASE_URL names has {model}.")
+    elif engine:
+        engine.start()
+        yield Finding(f"Chapters will use {model} on the kit's own engine, from {store.home()}.")
     else:
         client = reach_server()
         yield Finding("Ollama answers.")
-        model = choose_model()
         if not calls_tools(client, model):
             raise NoLiveModel(
                 f"KIT_MODEL names {model}, which cannot call tools.",

@@ -1,10 +1,9 @@
 """Converts SmolLM2's published weights to an 8-bit GGUF file, which every Ollama can import.
 
-The makers' own GGUF file has 4 bits, so it is not the model that the recordings come from.
+The makers' own GGUF file has 4 bits, and answers differently.
 """
 
 import json
-from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +12,15 @@ import gguf
 EIGHT_BITS = gguf.GGMLQuantizationType.Q8_0
 
 
-def write_gguf(
-    folder: Path, target: Path, track: Callable[[list[str]], Iterable[str]] = iter
-) -> None:
-    """Convert the model in `folder`. `track` is given the tensors' names, to show progress."""
+def write_gguf(folder: Path, target: Path) -> None:
+    """Convert the model in `folder`."""
     config = json.loads((folder / "config.json").read_bytes())
     writer = gguf.GGUFWriter(target, "llama")
     _describe_network(writer, config)
     _describe_tokens(writer, json.loads((folder / "tokenizer.json").read_bytes()), config)
     renamed = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     with gguf.SafetensorsLocal(folder / "model.safetensors") as weights:
-        for name in track(list(weights)):
+        for name in weights:
             stored = weights[name]
             rows = stored.mmap_bytes().reshape(*stored.shape[:-1], -1)
             values = gguf.dequantize(rows, gguf.GGMLQuantizationType[stored.dtype])
@@ -64,7 +61,7 @@ def _describe_tokens(
     tokens = sorted(ids, key=ids.get)
     special = {token["content"] for token in tokenizer["added_tokens"]}
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("default")  # How text was split for the recordings and the figures.
+    writer.add_tokenizer_pre("default")  # Another way to split text changes its replies.
     writer.add_token_list(tokens)
     kinds = gguf.TokenType
     writer.add_token_types([kinds.CONTROL if t in special else kinds.NORMAL for t in tokens])

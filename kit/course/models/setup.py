@@ -1,89 +1,164 @@
-"""`kit setup`: installs a model that can call tools into Ollama, and shows the progress."""
+"""`kit setup`: gets a model into Ollama, or else ready for the engine, and tries a call with it.
 
-import tempfile
-from collections.abc import Iterable
-from importlib import resources
+Chapters are given only a model that has passed that trial, so a failure leaves them as they were.
+"""
+
+import platform
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
-from huggingface_hub import snapshot_download
-from rich.markup import escape
-from rich.progress import DownloadColumn, Progress, TaskID
+from filelock import FileLock, Timeout
 
 from kit.common.errors import KitError
-from kit.course.models import SMALL_MODEL, SMALL_MODEL_REPO
-from kit.llms.transport.ollama_server import ollama
+from kit.course.models import COURSE_MODEL, SMALL_MODEL, engine, store, weights
+from kit.course.models.connection import open_engine, open_ollama
+from kit.course.models.discovery import NoLiveModel, calls_tools, reach_server
+from kit.course.models.doctor import try_round_trip
+from kit.course.models.steps import Report, Step
+from kit.llms.base import BaseLLM
+from kit.llms.transport.network import is_local
+from kit.llms.transport.ollama_server import ollama, ollama_host
 
-MODEL_FILES = ["model.safetensors", "config.json", "tokenizer.json"]
-DISK_ADVICE = "Check that 7 GB of disk are free."
+STEP_SECONDS = 1800  # Hashing gigabytes on a slow disk sends no progress.
+GET_OLLAMA = "Install Ollama from https://ollama.com/download, start it, and run this again."
 
 
-def get_model(client: ollama.Client, name: str) -> None:
-    """Install `name`: the course's own from huggingface.co, any other from Ollama's library."""
+def set_up(report: Report, name: str = COURSE_MODEL, file: Path | None = None) -> str:
+    """Set up the model `name`, or else the one in the GGUF `file`. Returns its name."""
+    if file:
+        report(Step(f"Reading {file}."))
+        name = weights.name_of(file)
+    ours = bool(file) or name in (COURSE_MODEL, SMALL_MODEL)
     try:
-        if name == SMALL_MODEL:
-            build_course_model(client)
+        client = reach_server(STEP_SECONDS)
+    except NoLiveModel as problem:
+        if not ours:
+            advice = "Or get the course's model, which needs no Ollama: kit setup"
+            raise KitError(f"{problem.cause} {name} needs one. {GET_OLLAMA} {advice}") from None
+        _require_engine(problem.cause)
+        report(Step(f"{problem.cause} The kit's own engine will run the model."))
+        client = None
+    with _alone(report), _explained(name):
+        if client and not file and (calls_tools(client, name) or not ours):
+            _pull(client, name, report)
         else:
-            pull_model(client, name)
-    except ollama.ResponseError as error:
-        raise KitError(f"Ollama could not import {name}: {error.error}\n{DISK_ADVICE}") from None
+            _install(client, name, file, report)
+    return name
+
+
+def _install(client: ollama.Client | None, name: str, given: Path | None, report: Report) -> None:
+    runs_here = not client or is_local(f"//{ollama_host().rpartition('//')[2]}")
+    copies = int(bool(client) and runs_here)  # Ollama keeps a copy of its own.
+    if file := given or weights.if_whole(store.installed().get(name)):
+        weights.check_memory(file.stat().st_size * runs_here, report)
+        weights.check_disk(file.stat().st_size * copies)
+    else:
+        file = weights.fetch(name, report, runs_here, copies)
+    if client and _into_ollama(client, name, file, report):
+        if not given and file not in store.installed().values():
+            file.unlink()
+        return
+    file = weights.keep(given, report) if given else file
+    try:
+        llm = open_engine(running := engine.Engine(name, file), {})
+        running.start(lambda text: report(Step(text)))
+        _try(llm, name, report)
+    except BaseException:
+        if given:  # A download is kept for the next try.
+            with suppress(OSError):
+                file.unlink()
+        raise
+    store.remember(name, file)
+
+
+def _into_ollama(client: ollama.Client, name: str, file: Path, report: Report) -> bool:
+    """Whether it works there. An Ollama may be too old for a model, or have no template for it."""
+    report(Step("Handing it to Ollama."))
+    is_new, template = not calls_tools(client, name), store.template(name, "template")
+    try:
+        steps = client.create(
+            name,
+            files={"model.gguf": client.create_blob(file)},
+            template=template or None,
+            parameters={"stop": ["<|im_end|>"]} if template else None,
+            stream=True,
+        )
+        _follow(steps, report)
+        _try(open_ollama(name, {}), name, report)
+    except (ollama.ResponseError, NoLiveModel) as error:
+        if is_new:  # Otherwise chapters would choose it, before a model that works.
+            with suppress(ollama.ResponseError):
+                client.delete(name)
+        cause = f"Ollama cannot run {name}. {getattr(error, 'cause', error)}"
+        if not is_new:
+            raise KitError(f"{cause}\nRemove it with `ollama rm {name}`, then try again.") from None
+        _require_engine(cause)
+        report(Step(f"{cause}\nTrying the kit's own engine."))
+        return False
+    return True
+
+
+def _pull(client: ollama.Client, name: str, report: Report) -> None:
+    """Fetch `name` from Ollama's library, unless it is there. Ollama resumes its own downloads."""
+    if not calls_tools(client, name):
+        try:
+            _follow(client.pull(name, stream=True), report)
+        except ollama.ResponseError as error:
+            raise KitError(
+                f"Ollama could not fetch {name}: {error.error}\nCheck the name and your network, "
+                "or get the course's own model from huggingface.co: kit setup"
+            ) from None
+    if not calls_tools(client, name):
+        raise KitError(f"{name} is installed, but cannot call tools. Get one that can: kit setup")
+    _try(open_ollama(name, {}), name, report)
+
+
+def _try(llm: BaseLLM, name: str, report: Report) -> None:
+    report(Step(f"Trying a tool call with {name}. With no GPU, this can take a minute."))
+    report(Step(try_round_trip(llm)))
+
+
+def _follow(steps: Iterable[ollama.ProgressResponse], report: Report) -> None:
+    for step in steps:
+        report(Step(step.status or "", step.completed or 0, step.total or 0))
+
+
+def _require_engine(cause: str) -> None:
+    if not engine.is_available():
+        raise KitError(
+            f"{cause} The kit's own engine, xllamacpp, is not installed. It is made for Linux, "
+            "macOS 13 or later, and Windows on x86-64, and this is "
+            f"{platform.platform(terse=True)} on {platform.machine()}. {GET_OLLAMA}"
+        )
+
+
+@contextmanager
+def _alone(report: Report) -> Iterator[None]:
+    """Two at once would write to the same download."""
+    try:
+        store.models_folder().mkdir(parents=True, exist_ok=True)
+        lock = FileLock(store.home() / "setup.lock")
+        try:
+            held = lock.acquire(timeout=0)
+        except Timeout:
+            report(Step("A model is being set up in another window. Waiting for that to end."))
+            held = lock.acquire()
+        with held:
+            yield
+    except OSError as error:
+        raise KitError(
+            f"Could not store the model in {store.home()}: {error}\n"
+            "Make room there, or set KIT_HOME to another folder."
+        ) from None
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
     except (ConnectionError, httpx.TransportError):
         raise KitError(
             f"Ollama stopped answering before {name} was installed. Start it, and run this again."
         ) from None
-
-
-def pull_model(client: ollama.Client, name: str) -> None:
-    """Fetch `name` from Ollama's library. After an interruption it carries on where it stopped."""
-    try:
-        _show_progress(client.pull(name, stream=True))
-    except ollama.ResponseError as error:
-        raise KitError(
-            f"Ollama could not fetch {name}: {error.error}\nCheck the name and your network, "
-            "or get the course's own model from huggingface.co: kit setup --course-model"
-        ) from None
-
-
-def build_course_model(client: ollama.Client) -> None:
-    """Download the course's model from huggingface.co, and hand it to Ollama as a GGUF file."""
-    from kit.course.models.gguf_file import write_gguf
-
-    try:
-        folder = Path(snapshot_download(SMALL_MODEL_REPO, allow_patterns=MODEL_FILES))
-    except (OSError, ImportError, ValueError, httpx.HTTPError) as error:  # A proxy can cause any.
-        raise KitError(
-            f"Could not download {SMALL_MODEL_REPO} from huggingface.co: {error}\n"
-            "Check your network and that 7 GB of disk are free, then run the command again."
-        ) from None
-    # Beside the download, because the usual folder for temporary files may be a small one.
-    with tempfile.TemporaryDirectory(dir=folder.parents[1]) as scratch, Progress() as progress:
-        path = Path(scratch) / "model.gguf"
-        try:
-            write_gguf(folder, path, lambda names: progress.track(names, description="converting"))
-        except OSError as error:
-            raise KitError(f"Could not convert the model: {error}\n{DISK_ADVICE}") from None
-        progress.add_task("handing it to Ollama", total=None)
-        files = {path.name: client.create_blob(path)}
-    # Ollama can offer tools to a model only through a template, and the weights include none.
-    template = resources.files(__package__).joinpath("smollm2.template").read_text("utf-8")
-    steps = client.create(
-        SMALL_MODEL,
-        files=files,
-        template=template,
-        parameters={"stop": ["<|im_end|>"]},
-        stream=True,
-    )
-    _show_progress(steps)
-
-
-def _show_progress(steps: Iterable[ollama.ProgressResponse]) -> None:
-    """One bar for each step that Ollama reports a size for, and one line for any other step."""
-    bars: dict[str | None, TaskID] = {}
-    with Progress(*Progress.get_default_columns(), DownloadColumn()) as progress:
-        for step in steps:
-            if not step.total:
-                progress.console.print(step.status, markup=False)
-                continue
-            if step.status not in bars:
-                bars[step.status] = progress.add_task(escape(step.status or ""), total=step.total)
-            progress.update(bars[step.status], completed=step.completed or 0)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from kit.common.errors import KitError
+from kit.course.models.button import OFFER, setup_would_help
 from kit.llms.base import BaseLLM
 from kit.llms.errors import NoRecording
 from kit.llms.messages import ChatMessage
@@ -42,12 +43,16 @@ class RecordedLLM(OllamaLLM):
                 return await super().respond(messages, tools, schema, **kwargs)
             except NoRecording as missing:
                 explanation = str(missing).removesuffix(WAYS_ON).strip()
-                if not (has_browser() and await choose_way_on(explanation, self._go_live)):
+                if not (has_browser() and await self._ask_how_to_go_on(explanation)):
                     raise
             stand_in = self._live or Player()
         return await stand_in.respond(messages, tools, schema, **kwargs)
 
-    def _go_live(self) -> list[str]:
+    async def _ask_how_to_go_on(self, explanation: str) -> bool:
+        offer = OFFER if setup_would_help() else None
+        return await choose_way_on(explanation, self.go_live, offer)
+
+    def go_live(self) -> list[str]:
         """Switch to a live model. Returns the problems that prevent it, if any."""
         try:
             self._live = self.open_live()

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import logging
 import os
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
@@ -16,7 +15,14 @@ from kit.llms.errors import ContextOverflow, ModelError, ServerUnavailable
 from kit.llms.transport.network import for_connecting, trusted, unreachable
 from kit.llms.transport.refusals import Refusal
 from kit.llms.transport.replay import Replay
-from kit.llms.transport.wire import BUSY, CONNECT_SECONDS, Wire, too_slow, when_to_retry
+from kit.llms.transport.wire import (
+    BUSY,
+    CONNECT_SECONDS,
+    Wire,
+    report_waiting,
+    too_slow,
+    when_to_retry,
+)
 
 # Importing `ollama` builds a client from the environment, which fails on a SOCKS proxy, a malformed
 # OLLAMA_HOST or a missing SSL_CERT_FILE. We never use that client, so take `ollama` from here.
@@ -31,9 +37,6 @@ except (ImportError, OSError, ValueError, httpx.InvalidURL):
 __all__ = ["ADDRESS_ADVICE", "OllamaServer", "network", "ollama", "ollama_host"]
 
 ADDRESS_ADVICE = "Set OLLAMA_HOST to the server's name and port alone, such as 127.0.0.1:11434."
-PATIENCE_SECONDS = 5  # After this long with no reply, views say that we are waiting.
-NOTICE_SECONDS = 15  # And after this long, with no view open, one printed line says so.
-WAITING = "Waiting for the model: it may be loading, or serving someone else."
 
 
 class OllamaServer:
@@ -66,7 +69,7 @@ class OllamaServer:
             client = ollama.AsyncClient(self.host, timeout=limits, transport=wire, trust_env=False)
         except (ValueError, httpx.InvalidURL):
             raise KitError(f"{self.host!r} is not an address. {ADDRESS_ADVICE}") from None
-        waiting = asyncio.create_task(_report_waiting(wire))
+        waiting = asyncio.create_task(report_waiting(wire))
         try:
             with _explained(model, wire, self.timeout):
                 async with asyncio.timeout(self.timeout):
@@ -89,17 +92,6 @@ def network() -> httpx.AsyncHTTPTransport:
     return httpx.AsyncHTTPTransport(trusted(), limits=httpx.Limits(max_keepalive_connections=0))
 
 
-async def _report_waiting(wire: Wire) -> None:
-    """Say once a second that no reply has begun, as when the server is busy with others."""
-    await asyncio.sleep(waited := PATIENCE_SECONDS)
-    while not wire.chunks:
-        trace.emit("model.waiting", seconds=waited)
-        if waited == NOTICE_SECONDS and not trace.watched():
-            logging.getLogger("kit").warning(WAITING)
-        await asyncio.sleep(1)
-        waited += 1
-
-
 @contextmanager
 def _explained(model: str, wire: Wire, timeout: float) -> Iterator[None]:
     """Raise ModelError for any failure of the request made in this block."""
@@ -111,7 +103,7 @@ def _explained(model: str, wire: Wire, timeout: float) -> Iterator[None]:
             error,
             wire.address,
             f"No Ollama server answers at {wire.address}. Start one with `ollama serve`, or run "
-            "kit.connect() again to use the recordings. `kit doctor` finds other causes.",
+            "kit.connect() again to go on without it. `kit doctor` finds other causes.",
         ) from None
     except (TimeoutError, httpx.TimeoutException):
         raise ModelError(f"{too_slow(model, timeout)} If it is stuck, {unstick}.") from None

@@ -19,6 +19,7 @@ from kit.llms.transport.wire import (
     CONNECT_SECONDS,
     Wire,
     json_lines,
+    report_waiting,
     retry_header,
     too_slow,
     when_to_retry,
@@ -53,6 +54,7 @@ class OpenAIServer:
         wire = Wire(self._transport, {}, optional, self._refusals)
         request = httpx.Request("POST", f"{self.url}/chat/completions", json=body)
         request.extensions["timeout"] = httpx.Timeout(None, connect=CONNECT_SECONDS).as_dict()
+        waiting = asyncio.create_task(report_waiting(wire))
         try:
             async with asyncio.timeout(self.timeout):
                 response = await wire.handle_async_request(request)
@@ -73,6 +75,7 @@ class OpenAIServer:
                 f"The server at {self.url} hung up, or does not speak OpenAI's chat format."
             ) from None
         finally:
+            waiting.cancel()
             await wire.aclose()
         return wire.replayed
 

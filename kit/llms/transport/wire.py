@@ -20,6 +20,9 @@ PAUSES = (1, 2, 4)  # Seconds before each retry, unless the server says how long
 LONGEST_PAUSE = 60
 CONNECT_SECONDS = 5
 PROMPT_SECONDS = 5
+PATIENCE_SECONDS = 5  # After this long with no reply, views say that we are waiting.
+NOTICE_SECONDS = 15  # And after this long, with no view open, one printed line says so.
+WAITING = "Waiting for the model: it may be loading, or serving someone else."
 REPEATS_AT_ABORT = 20  # Ollama gives up after about 30 of the same token, without saying so.
 REPEAT_ERROR = "token repeat limit reached"  # A newer Ollama ends the stream with this error.
 
@@ -120,6 +123,17 @@ class Wire(httpx.AsyncBaseTransport):
     def replayed(self) -> bool:
         """Whether the response came from a recording."""
         return self.response is not None and "seconds" in self.response.extensions
+
+
+async def report_waiting(wire: Wire) -> None:
+    """Say once a second that no reply has begun, as when the server is busy with others."""
+    await asyncio.sleep(waited := PATIENCE_SECONDS)
+    while not wire.chunks:
+        trace.emit("model.waiting", seconds=waited)
+        if waited == NOTICE_SECONDS and not trace.watched():
+            logging.getLogger("kit").warning(WAITING)
+        await asyncio.sleep(1)
+        waited += 1
 
 
 def is_whole(chunks: list[Any]) -> bool:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 import kit
 from kit import trace
-from kit.llms.transport import ollama_server as server_module
+from kit.llms.transport import wire
 from tests.support.fake_ollama import DIE, MODEL, calls, done, says, token
 
 
@@ -134,8 +134,8 @@ async def test_no_server_and_no_model(server, dead_host):
 
 
 async def test_a_stuck_server_meets_the_timeout_and_the_wait_is_shown(server, monkeypatch, caplog):
-    monkeypatch.setattr(server_module, "NOTICE_SECONDS", 0)
-    monkeypatch.setattr(server_module, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(wire, "NOTICE_SECONDS", 0)
+    monkeypatch.setattr(wire, "PATIENCE_SECONDS", 0)
     server.replies, events = [[threading.Event()]], []
     with trace.listen(events.append), pytest.raises(kit.ModelError, match="ollama stop"):
         await kit.OllamaLLM(MODEL, timeout=0.5).complete("Hi")

@@ -41,15 +41,29 @@ def test_stopping_the_server_as_chapter_9_suggests_gives_one_line_for_each_call(
     assert len(shown) == 3 and shown[1].startswith('read_note: {"error_type": "ServerError"')
 
 
-def test_chapter_10_says_that_its_first_suggested_question_runs_out_of_turns(tmp_path):
-    cells = nbformat.read(CHAPTERS[10], 4).cells
-    at = next(index for index, cell in enumerate(cells) if "Also recorded" in cell.source)
+def saved_output(chapter, phrase):
+    """The text that is saved under the code cell that holds `phrase`."""
+    cells = nbformat.read(CHAPTERS[chapter], 4).cells
+    [cell] = [cell for cell in cells if cell.cell_type == "code" and phrase in cell.source]
+    return "".join(output.get("text") or output.data["text/plain"] for output in cell.outputs)
+
+
+def test_chapter_10_answers_each_suggested_question_from_its_notes(tmp_path):
+    sources = sources_of(CHAPTERS[10])
+    at = next(index for index, source in enumerate(sources) if "Also recorded" in source)
     with kernel_in(tmp_path) as kernel:
-        for cell in cells[:at]:
-            if cell.cell_type == "code":
-                kernel.run(cell.source)
-        assert "max_turns" in "".join(kernel.run(variants_of(cells[at].source)[0]))
-    assert "max_turns" in cells[at + 1].source
+        for source in sources[:at]:
+            kernel.run(source)
+        for variant, fact in zip(
+            variants_of(sources[at]), ["Thursdays", "walnuts", "no note"], strict=True
+        ):
+            shown = kernel.run(variant)
+            assert any("reply:" in line and fact in line for line in shown), shown
+
+
+def test_chapter_13s_report_has_every_fact_until_its_brief_is_vague():
+    assert "The team: 3 of 3 facts" in saved_output(13, "FACTS =")
+    assert "[S5]" in saved_output(13, "def research(")
 
 
 @pytest.mark.parametrize("path", SOLUTIONS, ids=lambda path: path.stem)

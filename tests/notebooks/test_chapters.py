@@ -61,6 +61,11 @@ def test_chapter_10_answers_each_suggested_question_from_its_notes(tmp_path):
             assert any("reply:" in line and fact in line for line in shown), shown
 
 
+def test_chapter_11s_team_finds_the_mishaps_that_overflow_one_agent():
+    assert "context_overflow" in saved_output(11, "lone_reader =")
+    assert all(word in saved_output(11, "def ask_clerk") for word in ("rain", "lift", "pigeon"))
+
+
 def test_chapter_13s_report_has_every_fact_until_its_brief_is_vague():
     assert "The team: 3 of 3 facts" in saved_output(13, "FACTS =")
     assert "[S5]" in saved_output(13, "def research(")

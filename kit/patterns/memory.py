@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kit.agents.base import AgentResult
-from kit.patterns.careful.words import SMALL
 from kit.patterns.guards.truncate import truncated
 from kit.patterns.memory_file import transaction
 from kit.tools.base import AnyTool
@@ -14,6 +13,13 @@ from kit.tools.decorator import tool
 
 LONGEST_NOTE = 100_000  # Characters.
 MOST_WORDS = 64  # Words of a query after this many are ignored.
+SMALL = set(  # English words that are in nearly every note, and so tell none from another.
+    """a about also am an and any are as at be been both but by can could did do does each for from
+    get give had has have her here his how i if in into is it its many me much my need no not now
+    of on one or our out please she so tell than that the their them then there these they this
+    those to us was we were what when where which who whom whose why will with would yes you
+    your s t""".split()  # noqa: SIM905
+)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
-"""pydantic-ai and smolagents as agents for `kit eval`. `docs/evaluation.md` has the commands.
+"""pydantic-ai as an agent for `kit eval`. `docs/evaluation.md` has the commands.
 
-Each is set up as its own documentation advises for Ollama, at temperature 0 and with at most 512
-tokens to a reply, as ours are. Their calls go through the kit's tools, so that paths are scored.
+It is set up as its own documentation advises for Ollama. Like ours, it has temperature 0, no
+thinking and at most 512 tokens to a reply. Its calls are put in the trace, so that paths are scored.
 """
 
 import asyncio
@@ -12,14 +12,18 @@ import os
 import time
 
 import pydantic_ai
-import smolagents
 from pydantic_ai.models.ollama import OllamaModel
+from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.providers.ollama import OllamaProvider
 
 import kit
+from kit import trace
+from kit.evaluation.schema_tool import SchemaTool
+from kit.llms.tracing import plain_message
 from kit.tools.base import tool_span
 
 MAX_TURNS = 10
+EXTRA = {"max_tokens": 512, "reasoning_effort": "none"}
 
 
 class Peer:
@@ -54,56 +58,45 @@ def traced(func, as_error=lambda error: error):
     return functools.wraps(func)(lambda *args, **kwargs: context.copy().run(call, *args, **kwargs))
 
 
+def pydantic_tool(tool):
+    if isinstance(tool, SchemaTool):  # It never runs: the attempt ends at the first reply.
+        schema = tool.parameters_json_schema
+        return pydantic_ai.Tool.from_schema(lambda **_: "", tool.name, tool.description, schema)
+    return traced(tool.func, lambda error: pydantic_ai.ModelRetry(str(error)))
+
+
+class Reported(WrapperModel):
+    """Puts each reply in the trace, so that `kit eval` can stop at the first, as it does ours."""
+
+    async def request(self, messages, settings, parameters):
+        tools = [{"name": tool.name} for tool in parameters.function_tools]
+        with trace.span("model", messages=[], tools=tools) as outcome:
+            got = await super().request(messages, settings, parameters)
+            calls = [
+                kit.ToolCall.from_text(c.tool_name, c.args_as_json_str()) for c in got.tool_calls
+            ]
+            usage = {
+                "prompt_tokens": got.usage.input_tokens,
+                "completion_tokens": got.usage.output_tokens,
+            }
+            reply = kit.ChatMessage(
+                role="assistant", content=got.text or "", tool_calls=calls, usage=usage
+            )
+            outcome["message"] = plain_message(reply)
+        return got
+
+
 class PydanticAI(Peer):
     """A tool's exception is raised as ModelRetry, which is how it reaches the model."""
 
     async def solve(self, task):
         model = OllamaModel(self.model, provider=OllamaProvider(base_url=f"{self.address}/v1"))
-        tools = [traced(t.func, lambda e: pydantic_ai.ModelRetry(str(e))) for t in self.tools]
-        settings = {"temperature": 0, "seed": 0, "extra_body": {"max_tokens": 512}}
-        agent = pydantic_ai.Agent(model, tools=tools, retries=2, model_settings=settings)
+        tools = list(map(pydantic_tool, self.tools))
+        settings = {"temperature": 0, "seed": 0, "extra_body": EXTRA}
+        agent = pydantic_ai.Agent(Reported(model), tools=tools, retries=2, model_settings=settings)
         usage, limits = pydantic_ai.RunUsage(), pydantic_ai.UsageLimits(request_limit=MAX_TURNS)
         try:
             answer = (await agent.run(task, usage=usage, usage_limits=limits)).output
         except (pydantic_ai.UsageLimitExceeded, pydantic_ai.UnexpectedModelBehavior):
             answer = None
         return answer, usage.requests, (usage.input_tokens, usage.output_tokens)
-
-
-class SmolTools(Peer):
-    agent_class = smolagents.ToolCallingAgent
-
-    async def solve(self, task):
-        model = smolagents.LiteLLMModel(
-            f"ollama_chat/{self.model}", self.address, num_ctx=8192, temperature=0, max_tokens=512
-        )
-        tools = [smol_tool(tool) for tool in self.tools]
-        agent = self.agent_class(tools, model, max_steps=MAX_TURNS, verbosity_level=-1)
-        result = await asyncio.to_thread(agent.run, task, return_full_result=True)
-        used = agent.monitor.get_total_token_counts()
-        return str(result.output), len(result.steps) - 1, (used.input_tokens, used.output_tokens)
-
-
-class SmolCode(SmolTools):
-    agent_class = smolagents.CodeAgent
-
-
-def smol_tool(tool):
-    """A Tool subclass, since `@smolagents.tool` refuses a docstring with no "Args" section."""
-    func, schema = traced(tool.func), tool.parameters_json_schema
-    kinds = {str: "string", int: "integer", float: "number", dict: "object"}
-
-    class Made(smolagents.Tool):
-        name, description = tool.name, tool.description
-        inputs = {  # noqa: RUF012
-            key: {"type": part["type"], "description": f"The {key}."}
-            | ({} if key in schema["required"] else {"nullable": True})
-            for key, part in schema["properties"].items()
-        }
-        output_type = kinds[inspect.signature(func).return_annotation]
-        skip_forward_signature_validation = True
-
-        def forward(self, *args, **kwargs):
-            return func(*args, **kwargs)
-
-    return Made()

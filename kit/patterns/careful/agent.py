@@ -1,16 +1,13 @@
-"""An agent for small models: the model makes small choices, and code checks each of them."""
+"""An agent for small models: the model proposes calls or an answer, and code checks each one."""
 
 from collections.abc import Iterable
 
 from kit.agents.base import Agent, Run
 from kit.llms.base import BaseLLM
-from kit.patterns.careful import triage
-from kit.patterns.careful.answering import answer
-from kit.patterns.careful.dialogue import Dialogue, Filtered, OutOfTurns
-from kit.patterns.careful.execution import Execution
-from kit.patterns.careful.opening import opening_messages, split_history
-from kit.patterns.careful.planning import Planner
-from kit.patterns.careful.plans import Node
+from kit.llms.messages import ChatMessage, ChatRole
+from kit.patterns.careful.dialogue import Dialogue, Stop
+from kit.patterns.careful.examples import opening_messages
+from kit.patterns.careful.solver import Solver
 from kit.tools.registry import ToolLike
 
 TECHNIQUES = ("examples", "triage", "plans", "grounding", "repair", "review", "reflection")
@@ -18,10 +15,10 @@ DEFAULT = frozenset(TECHNIQUES) - {"reflection"}
 
 
 class CarefulAgent(Agent):
-    """Used like `LLMAgent`. `techniques` names those to use; each has a file beside this one.
+    """Used like `LLMAgent`. `techniques` names those to use.
 
-    Two more finish reasons can come of it: "gave_up" when a call failed for good, and "unverified"
-    when the model's answer went beyond the results. `answer` then lists what the calls gave.
+    Two more finish reasons can come of it: "gave_up" when the tools cannot give the answer, and
+    "unverified" when the model's answer went beyond the results. `answer` then lists the results.
     """
 
     def __init__(
@@ -39,29 +36,13 @@ class CarefulAgent(Agent):
             raise ValueError(f"There is no technique {min(unknown)!r}. Choose from {TECHNIQUES}.")
 
     async def solve(self, run: Run) -> str:
-        on = self.techniques
-        context, question, made = split_history(run.messages)
-        talk = Dialogue(self.llm, run, self.max_turns, opening_messages(on))
-        planner = Planner(talk, self.tools, on, question, context)
-        work = Execution(talk, self.tools, on, question)
-        for call, result in made:  # A run that carries on must not make its earlier calls again.
-            work.recall(call, result)
+        talk = Dialogue(self.llm, run, self.max_turns, opening_messages(self.techniques))
+        solver = Solver(talk, self.tools, self.techniques)
         try:
-            plan: list[Node] = []
-            if self.tools.names and (made or await self._needs_tools(talk, question, context)):
-                plan = await planner.first_plan()
-                may_doubt = "triage" in on and not (made or context or planner.may_use_memory)
-                if may_doubt and await triage.is_common_after_all(talk, question, plan):
-                    plan = planner.withdraw()
-                await work.carry_out(plan)
-            return await answer(planner, work, plan)
-        except OutOfTurns:
-            return "max_turns"
-        except Filtered:
-            return "content_filter"
-
-    async def _needs_tools(self, talk: Dialogue, question: str, context: str) -> bool:
-        if "triage" not in self.techniques or talk.turns_left < 3:
-            return True
-        asked = f"{context} {question}"
-        return triage.names_a_tool(asked, self.tools) or not await triage.is_common(talk, question)
+            run.answer = await solver.answer()
+        except Stop as stop:
+            lines = [solver.work.line(call) for call, _ in solver.work.made.values()]
+            run.answer = "\n".join(["I could not find the answer.", *lines])
+            return str(stop)
+        run.messages.append(ChatMessage(role=ChatRole.ASSISTANT, content=run.answer))
+        return "final_answer"

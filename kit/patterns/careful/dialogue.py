@@ -1,14 +1,11 @@
-"""What the model is sent. It only ever grows at the end, so a server reuses what it has read."""
+"""Holds what the model is sent. It only grows at the end, so a server reuses what it has read."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 
-from kit import trace
 from kit.agents.base import Run
 from kit.llms.base import BaseLLM
-from kit.llms.errors import ModelError, ServerUnavailable
 from kit.llms.messages import ChatMessage, ChatRole
 from kit.patterns.careful.signatures import call_text
 from kit.tools.base import AnyTool
@@ -16,95 +13,66 @@ from kit.tools.schema import Schema
 from kit.tools.validation import validate_arguments
 
 
-class OutOfTurns(Exception):
-    """The run has used all of its turns."""
+class Stop(Exception):
+    """Ends the run from wherever it has got to. Its one argument is the finish reason."""
 
 
-class Filtered(Exception):
-    """The provider's content filter stopped a reply, and would stop the next."""
+class Objection(Exception):
+    """Sends a reply back with `advice`. After so many `chances`, the run ends for this `reason`."""
+
+    def __init__(self, reason: str, advice: str, chances: int = 1) -> None:
+        self.reason, self.advice, self.chances = reason, advice, chances
 
 
 class Dialogue:
     """Requests count as the run's turns. The run's own messages hold only calls and results."""
 
     def __init__(self, llm: BaseLLM, run: Run, max_turns: int, opening: list[ChatMessage]) -> None:
-        self.llm, self.run, self.max_turns, self.messages = llm, run, max_turns, opening
-        self._opening = len(opening)
+        self.llm, self.run, self.max_turns = llm, run, max_turns
+        self.opening, self.messages = opening, list(opening)
         self._pending: list[str] = []
 
-    @property
-    def turns_left(self) -> int:
-        return self.max_turns - self.run.turns
-
     def tell(self, text: str) -> None:
-        """Put `text` at the top of the next request."""
+        """Add `text` to the next request."""
         self._pending.append(text)
 
-    async def ask(
-        self, text: str, tools: Sequence[AnyTool] = (), schema: Schema | None = None
-    ) -> ChatMessage:
-        if self.turns_left < 1:
-            raise OutOfTurns
-        said, self._pending = "\n".join([*self._pending, text]), []
-        self.messages.append(ChatMessage(role=ChatRole.USER, content=said))
-        reply = await self.run.send(self.llm, self.messages, tools, schema)
-        if reply.stop_reason == "content_filter":
-            raise Filtered
+    def start_again(self) -> None:
+        """Forget this task's messages, and with them its tools."""
+        self.messages, self._pending = list(self.opening), []
+
+    async def ask(self, tools: Sequence[AnyTool] = ()) -> ChatMessage:
+        """Send all that was told since the last reply, and keep the reply to that."""
+        self.messages.append(ChatMessage(role=ChatRole.USER, content="\n".join(self._pending)))
+        self._pending = []
+        reply = await self._send(self.messages, tools)
         written = "\n".join(map(call_text, reply.tool_calls or [])) or reply.content
-        if reply.is_cut_off:  # It was going round in circles, and would only do so again.
-            written = written.partition("\n")[0][:200]
         self.messages.append(ChatMessage(role=ChatRole.ASSISTANT, content=written))
         return reply
 
-    async def ask_json(self, text: str, schema: Schema) -> Any:
-        """A value that fits `schema`, or None. Not every server enforces one, so we check."""
-        reply = await self.ask(text, schema=schema)
+    async def ask_aside(self, text: str, schema: Schema, *, afresh: bool = False) -> Any:
+        """A value that fits `schema`, or None. It is then forgotten, so that no reply imitates it.
+
+        With `afresh`, the model does not see this task, which would sway its judgement.
+        """
+        said = text if afresh else "\n".join([*self._pending, text])
+        before = self.opening if afresh else self.messages
+        asked = [*before, ChatMessage(role=ChatRole.USER, content=said)]
+        reply = await self._send(asked, schema=schema)
         try:
             value = json.loads(reply.content)
         except (ValueError, RecursionError):
             return None
-        return None if validate_arguments(schema, value) else value
+        return None if validate_arguments(schema, value) else value  # Not every server enforces it.
 
-    async def ask_afresh(
-        self, text: str, examples: Iterable[tuple[str, str]] = (), schema: Schema | None = None
-    ) -> str:
-        """Ask with only the opening and `examples` before it, so that nothing else can sway it."""
-        with self.afresh():
-            self.messages += as_turns(examples)
-            return (await self.ask(text, schema=schema)).content.strip('" \n')
-
-    @contextmanager
-    def afresh(self) -> Iterator[None]:
-        """An aside that starts from the opening."""
-        with self.aside():
-            self.start_again()
-            yield
-
-    def start_again(self) -> None:
-        self.messages, self._pending = self.messages[: self._opening], []
-
-    @contextmanager
-    def aside(self) -> Iterator[None]:
-        """What is said in this block is forgotten after it, so that no later reply imitates it."""
-        messages, pending = list(self.messages), list(self._pending)
-        try:
-            yield
-        finally:
-            self.messages, self._pending = messages, pending
-
-
-@contextmanager
-def extra_chance() -> Iterator[None]:
-    """If the model has no reply for this block, the run goes on as it would have without it."""
-    try:
-        yield
-    except ServerUnavailable:
-        raise
-    except ModelError as error:
-        trace.emit("note", text=f"A second try was left out: {error}")
-
-
-def as_turns(examples: Iterable[tuple[str, str]]) -> Iterator[ChatMessage]:
-    for asked, said in examples:
-        yield ChatMessage(role=ChatRole.USER, content=asked)
-        yield ChatMessage(role=ChatRole.ASSISTANT, content=said)
+    async def _send(
+        self,
+        messages: list[ChatMessage],
+        tools: Sequence[AnyTool] = (),
+        schema: Schema | None = None,
+    ) -> ChatMessage:
+        if self.run.turns >= self.max_turns:
+            raise Stop("max_turns")
+        reply = await self.run.send(self.llm, messages, tools, schema)
+        if reply.stop_reason == "content_filter":
+            raise Stop("content_filter")
+        return reply

@@ -1,100 +1,93 @@
 """Technique: worked examples, as earlier turns of the chat. Their tools are never on offer.
 
-They come first and never change, so a server reads them once and reuses its work for every task.
+A small model follows an example better than a rule. These come first and never change, so a
+server reads them once and reuses that work for every task.
 """
 
-PLANS = [
+from kit.llms.messages import ChatMessage, ChatRole
+
+RULES = """Use the latest list of functions to answer each question. Reply in one of three ways:
+- Python calls, one to a line. Nest a call to pass on its result. Never guess an argument. After \
+an error, do what the error asks.
+- The answer, in the language of the question, if the results hold it or it is common knowledge.
+- NONE, if the functions cannot give the answer."""
+
+FUNCTIONS = """Functions:
+author_of(book: str)  # Who wrote a book.
+country_of(person: str)  # The country where a person lives.
+get_loan(code: str)  # A loan's reader, book and due date.
+page_count(book: str, edition: int = ...)  # How many pages a book has.
+"""
+
+# Each pair is what we say, and what a good model replies. A comment gives it room to think.
+EXAMPLES = [
+    # One call inside another.
     (
-        "Functions:\n"
-        "author_of(book: str)  # Who wrote a book.\n"
-        "country_of(person: str)  # The country where a person lives.\n"
-        "currency(country: str)  # The money that a country uses.\n"
-        "latest_book(person: str)  # A person's newest book.\n"
-        "page_count(book: str, edition: int = ...)  # How many pages a book has.\n\n"
-        "Question: Where does the writer of Glass Rivers live?",
+        f"{FUNCTIONS}\nQuestion: Where does the writer of Glass Rivers live?",
+        "# The book's author, then that person's country.\n"
         'country_of(person=author_of(book="Glass Rivers"))',
     ),
     (
-        "Question: We fly to Norland soon. Which money will we need?",
-        'currency(country="Norland")',
+        'author_of(book="Glass Rivers") = Una Bright\ncountry_of(person="Una Bright") = Norland',
+        "The writer, Una Bright, lives in Norland.",
+    ),
+    # Two calls side by side, in another language.
+    (
+        "Question: Combien de pages ont Le Phare et Low Tide ?",
+        '# The pages of each book.\npage_count(book="Le Phare")\npage_count(book="Low Tide")',
     ),
     (
-        "Question: How long is Una Bright's newest book?",
-        'page_count(book=latest_book(person="Una Bright"))',
+        'page_count(book="Le Phare") = 96\npage_count(book="Low Tide") = 212',
+        "Le Phare a 96 pages, et Low Tide en a 212.",
+    ),
+    # An error that cannot be mended, and one that lists the same thing under another name.
+    (
+        "Question: Who wrote Moon Dust, and who wrote the lighthouse book?",
+        '# The author of each book.\nauthor_of(book="Moon Dust")\nauthor_of(book="lighthouse")',
     ),
     (
-        "Question: Which money is used in the country of the author of Low Tide?",
-        'currency(country=country_of(person=author_of(book="Low Tide")))',
+        'author_of(book="Moon Dust") failed: No such book.\n'
+        'author_of(book="lighthouse") failed: No such book. Known: Low Tide, Le Phare.',
+        '# Le Phare means the lighthouse. Nothing means Moon Dust.\nauthor_of(book="Le Phare")',
+    ),
+    ('author_of(book="Le Phare") = Eve Roux', "Eve Roux wrote Le Phare. I found no Moon Dust."),
+    # An error about a value's form, one that passes, and a result that is only half of the way.
+    (
+        "Question: My loan is k71. Who wrote the book that I have?",
+        '# The loan\'s book, then its author.\nget_loan(code="k71")',
     ),
     (
-        "Functions:\n"
-        "manager_of(employee: str)  # An employee's manager.\n"
-        "who_sits_at(desk: int)  # The employee at a desk.\n"
-        "email_address(employee: str)  # An employee's email address.\n"
-        "get_invoice(code: str)  # An invoice's seller, amount and date.\n\n"
-        "Question: Who manages Ana Sol, and who is at desks 17 and 40?",
-        'manager_of(employee="Ana Sol")\nwho_sits_at(desk=17)\nwho_sits_at(desk=40)',
+        'get_loan(code="k71") failed: A code has a capital, a slash and 3 digits, such as A/100.',
+        '# k71 in the form of A/100 is K/071.\nget_loan(code="K/071")',
     ),
     (
-        'manager_of(employee="Ana Sol") = Jo Keel\nwho_sits_at(desk=17) = Max Orr\n'
-        "who_sits_at(desk=40) = Lin Wu\n"
-        "Answer in words: Who manages Ana Sol, and who is at desks 17 and 40?",
-        "Jo Keel manages Ana Sol. Max Orr is at desk 17, and Lin Wu is at desk 40.",
+        'get_loan(code="K/071") failed: The desk is busy for a moment.',
+        '# The same call may work now.\nget_loan(code="K/071")',
     ),
     (
-        "Question: The person at desk 9 is late. What is the email address of their manager?",
-        "email_address(employee=manager_of(employee=who_sits_at(desk=9)))",
+        'get_loan(code="K/071") = {"reader": "Jo Keel", "book": "Low Tide", "due": "Friday"}',
+        'author_of(book="Low Tide")',
+    ),
+    ('author_of(book="Low Tide") = Max Orr', "You have Low Tide, by Max Orr."),
+    # No call can help, and then no call is needed.
+    ("Question: What does Low Tide cost?", "# The price of a book: no function gives that.\nNONE"),
+    (
+        "Question: My son asks how many pages 4 sheets of paper have.",
+        "# The pages on 4 sheets: common knowledge.\nFour sheets have 8 pages.",
     ),
     (
-        "Question: Check who sold invoice K7, and then find their manager.",
-        'manager_of(employee=get_invoice(code="K7"))',
-    ),
-    (
-        "Question: I must write to Raj Patel. What is the address?",
-        'email_address(employee="Raj Patel")',
+        "Question: Which country is Lisbon in?",
+        "# The country of a city: common knowledge.\nLisbon is in Portugal.",
     ),
 ]
 
-SORTS = [
-    ("Sort: Who manages Ana Sol?", "lookup"),
-    ("Sort: What is 20 minus 6?", "common"),
-    ("Answer in words: What is 20 minus 6?", "20 minus 6 is 14."),
-    ("Sort: Who owns Bluebell?", "lookup"),
-    ("Sort: How do you say 'house' in German?", "common"),
-    ("Sort: How old is Rocky?", "lookup"),
-    ("Sort: Is it raining in Lisbon?", "lookup"),
-    ("Sort: What is the tallest mountain on Earth?", "common"),
-    ("Answer in words: What is the tallest mountain on Earth?", "It is Mount Everest."),
-    ("Sort: What does a pack of pens cost?", "lookup"),
-]
 
-# Sent only for a second sorting: of a chatty question, or of one whose plan is all guesses.
-CHATTY_SORTS = [
-    ("Sort: Quick quiz: which ocean lies west of Portugal?", "common"),
-    ("Sort: We fly out on Friday. Is the Seaview Hotel full?", "lookup"),
-    ("Sort: I bought 3 boxes with 8 eggs in each. How many eggs have I got?", "common"),
-    ("Sort: I need 3 boxes of eggs. What will they cost?", "lookup"),
-    ("Sort: It has slipped my mind - who painted the Mona Lisa?", "common"),
-    ("Sort: Sorry to bother you. Who looks after Rocky?", "lookup"),
-]
-
-# These two are needed only after an error, so they are sent only then.
-REWRITES = [
-    (
-        "Rule: A shelf is S and three digits, such as S004.\nValue: shelf 61\n"
-        "The value, by that rule:",
-        "S061",
-    ),
-    (
-        "Rule: Use a three-letter currency code, like USD.\nValue: Japanese yen\n"
-        "The value, by that rule:",
-        "JPY",
-    ),
-]
-
-COMPARISONS = [
-    ("Same or different: sofa, couch", '"same"'),
-    ("Same or different: tulip, rose", '"different"'),
-    ("Same or different: Rocky, Bluebell", '"different"'),
-    ("Same or different: Japanese yen, JPY", '"same"'),
-]
+def opening_messages(techniques: frozenset[str]) -> list[ChatMessage]:
+    """The rules and the examples. Both are about plans, so without plans there are none."""
+    if "plans" not in techniques:
+        return []
+    messages = [ChatMessage(role=ChatRole.SYSTEM, content=RULES)]
+    for said, reply in EXAMPLES if "examples" in techniques else []:
+        messages.append(ChatMessage(role=ChatRole.USER, content=said))
+        messages.append(ChatMessage(role=ChatRole.ASSISTANT, content=reply))
+    return messages

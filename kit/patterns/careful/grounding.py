@@ -1,106 +1,55 @@
-"""Technique: an argument must come from somewhere: the question, the schema or an earlier result.
+"""Technique: an argument must come from somewhere, and must fit its schema.
 
-A value from nowhere is usually a guess at what another call would have returned.
+Where a value is missing, a small model writes a likely one. Code can see that the value is nowhere
+in the task. And where a value does not fit, a schema can leave the model only those that do.
 """
 
 import json
-from collections.abc import Iterable
 from typing import Any
 
-from kit import trace
 from kit.agents.steps import arguments_schema
 from kit.llms.transport.schemas import schema_for_tool
 from kit.patterns.careful.dialogue import Dialogue
-from kit.patterns.careful.plans import Node, leaves
-from kit.patterns.careful.sameness import same_item
+from kit.patterns.careful.plans import Node, Output, leaves
 from kit.patterns.careful.signatures import python_name
-from kit.patterns.careful.words import within, words
+from kit.patterns.careful.values import all_pieces, pieces, resembles
 from kit.patterns.guards.coerce import coerce
 from kit.tools.base import AnyTool
-from kit.tools.schema import Schema
 from kit.tools.validation import validate_arguments
 
-LONGEST_NAME = 4  # Words. Anything longer is prose, which a model is free to compose.
-MOST_CHOICES = 30
+MOST_CHOICES = 50
 
 
-def drop_guesses(node: Node, tool: AnyTool, known: str) -> list[Any]:
-    """Leave out each optional argument that is a guess, and return the guesses that remain."""
+def guesses(arguments: dict[str, Any], tool: AnyTool, known: str) -> list[Any]:
+    """The required values of which no word or number is in `known`, or in the tool's definition."""
+    sources = all_pieces(f"{known} {json.dumps(tool.definition, ensure_ascii=False)}")
     required = tool.parameters_json_schema.get("required", [])
-    # Without one of its arguments, an action may do more than it was asked to.
-    for name in [name for name in node.arguments if tool.read_only and name not in required]:
-        if isinstance(value := node.arguments[name], str) and guesses(
-            Node("", {name: value}), tool, known
-        ):
-            trace.emit("note", text=f"Grounding: nobody asked for {name}={value!r}.")
-            del node.arguments[name]
-    return guesses(node, tool, known)
-
-
-def guesses(node: Node, tool: AnyTool, known: str) -> list[Any]:
-    """The names and numbers in a planned call that are neither in `known` nor in its schema."""
-    allowed = f"{known} {tool.description} {json.dumps(tool.parameters_json_schema)}"
-    values = [v for v in leaves(node.arguments) if type(v) in (str, int, float)]
+    values = leaves([arguments[name] for name in arguments if name in required])
     return [
         value
         for value in values
-        if value == ""
-        or (
-            not is_prose(value)
-            and not within(value, allowed)
-            and not any(same_item(word, value) for word in known.split())
-        )
+        if type(value) in (str, int, float)
+        and not any(resembles(piece, sources) for piece in pieces(value))
     ]
 
 
-def is_prose(value: object) -> bool:
-    return isinstance(value, str) and len(words(value)) > LONGEST_NAME
+async def choose_fields(talk: Dialogue, tool: AnyTool, node: Node, given: dict[str, Any]) -> None:
+    """Where a whole record was passed on, have the model pick the one field that is wanted."""
+    shapes = schema_for_tool(tool.parameters_json_schema)["properties"]
+    for name, shape in shapes.items():
+        passed_on = isinstance(node.arguments.get(name), Output)
+        if passed_on and isinstance(given[name], dict) and validate_arguments(shape, given[name]):
+            fields = (coerce(field, shape, shape) for field in leaves(given[name]))
+            fitting = [field for field in fields if not validate_arguments(shape, field)]
+            if choices := list(dict.fromkeys(fitting))[:MOST_CHOICES]:
+                asked = f"Which value is the {name} to pass to {python_name(tool.name)}?"
+                given[name] = await talk.ask_aside(asked, {"enum": choices})
 
 
-async def fit_arguments(
-    talk: Dialogue, tool: AnyTool, arguments: dict[str, Any], passed_on: Iterable[str]
-) -> dict[str, Any]:
-    """Arguments that fit the schema. `passed_on` names those that hold an earlier result.
-
-    Such a result may be a whole record where one field is wanted. Then the model chooses, and
-    the schema of its reply lets it write only what the record holds.
-    """
-    schema = tool.parameters_json_schema
-    fitted: dict[str, Any] = dict(arguments)
-    shapes = schema_for_tool(schema)["properties"]
-    for name in (name for name in passed_on if name in shapes):
-        record, shape = parsed(arguments[name]), shapes[name]
-        if isinstance(record, dict | list) and validate_arguments(shape, record):
-            fitted[name] = await _choose(talk, tool, name, shape, record)
-    fitted = dict(coerce(fitted, schema, schema))
-    if problems := validate_arguments(schema, fitted):
-        with talk.aside():
-            asked = (
-                f"{'; '.join(problems)}.\nWrite the arguments of {python_name(tool.name)} as JSON."
-            )
-            written = await talk.ask_json(asked, arguments_schema(tool))
-        known = " ".join(message.content for message in talk.messages) + json.dumps(arguments)
-        if isinstance(written, dict) and not guesses(Node(tool.name, written), tool, known):
-            return {name: fitted[name] for name in shapes if name in fitted} | written
-    return fitted  # If they still do not fit, validation will refuse the call.
-
-
-async def _choose(talk: Dialogue, tool: AnyTool, name: str, shape: Schema, record: Any) -> Any:
-    def fits(value: Any) -> bool:
-        return not validate_arguments(shape, value)
-
-    if tool.read_only and isinstance(record, dict) and name in record and fits(record[name]):
-        return record[name]
-    choices = list(dict.fromkeys(filter(fits, leaves(record))))[:MOST_CHOICES]
-    if len(choices) > 1:
-        with talk.aside():
-            asked = f"Which value is the {name} to pass to {python_name(tool.name)}?"
-            choices = [await talk.ask_json(asked, {"enum": choices})]
-    return choices[0] if choices and choices[0] is not None else json.dumps(record)
-
-
-def parsed(value: Any) -> Any:
-    try:
-        return json.loads(value)
-    except (ValueError, TypeError, RecursionError):
-        return value
+async def fit(talk: Dialogue, tool: AnyTool, arguments: dict[str, Any]) -> dict[str, Any]:
+    """If the arguments break the tool's schema, have them written again under that schema."""
+    if not (problems := validate_arguments(tool.parameters_json_schema, arguments)):
+        return arguments
+    asked = f"{'; '.join(problems)}.\nWrite the arguments of {python_name(tool.name)} as JSON."
+    written = await talk.ask_aside(asked, arguments_schema(tool))
+    return written if isinstance(written, dict) else arguments

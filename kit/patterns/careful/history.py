@@ -1,28 +1,7 @@
-"""How the dialogue starts: the part that is the same for every task, and then this task's own."""
+"""Reads the messages that a run starts from, which may be those of an unfinished run."""
 
 from kit.llms.messages import ChatMessage, ChatRole
-from kit.patterns.careful import examples, triage
-from kit.patterns.careful.dialogue import as_turns
 from kit.tools.call import ToolCall, ToolCallResult
-
-PLAN_RULE = (
-    "When given a question, write the function calls that answer it, one to a line, and nothing "
-    "else. To pass one call's result to another, nest them. Use only the latest list of functions. "
-    "If none of them can help, write NONE."
-)
-
-
-def opening_messages(techniques: frozenset[str]) -> list[ChatMessage]:
-    """The rules and the worked examples of the techniques that are on."""
-    rules, shown = [], []
-    if "plans" in techniques:
-        rules.append(PLAN_RULE)
-        shown += examples.PLANS
-    if "triage" in techniques:
-        rules.append(triage.RULE)
-        shown += examples.SORTS
-    messages = [ChatMessage(role=ChatRole.SYSTEM, content="\n".join(rules))] if rules else []
-    return [*messages, *as_turns(shown if "examples" in techniques else [])]
 
 
 def split_history(

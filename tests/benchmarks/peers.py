@@ -42,7 +42,7 @@ class Peer:
 
 def traced(func, as_error=lambda error: error):
     """The task's own function, with each call put in the trace."""
-    context = contextvars.copy_context()  # smolagents runs tools in threads of its own.
+    context = contextvars.copy_context()  # pydantic-ai runs tools in threads of its own.
 
     def call(*args, **kwargs):
         given = dict(zip(inspect.signature(func).parameters, args, strict=False)) | kwargs

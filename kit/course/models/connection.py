@@ -77,14 +77,15 @@ def chosen_mode(mode: str | None = None) -> str:
 
 
 def _replay(advice: str, settings: dict[str, Any]) -> tuple["LLM", str]:
-    if not (exchanges := playlist()):
+    exchanges, spare = playlist()
+    if not exchanges:
         folder = course_dir() / "notebooks" / "recordings"
         raise KitError(f"There are no recordings in {folder}. {advice}")
     from_openai = [each for each in exchanges if each.path.endswith("/chat/completions")]
     as_openai = bool(from_openai and base_url())
     exchanges = from_openai if as_openai else exchanges
     models = " and ".join(dict.fromkeys(exchange.model for exchange in exchanges))
-    replay = Replay(exchanges, REPLAY_PACE if has_browser() else 0)
+    replay = Replay(spare + exchanges, REPLAY_PACE if has_browser() else 0)
     notice = f"Recorded: replies are real ones from {models}, played back.\n{advice}"
     if as_openai:
         return _openai(models, settings | {"transport": replay}), notice

@@ -19,8 +19,11 @@ RECORDED_FROM = "recorded_from"  # In a chapter's metadata, the model that it wa
 EARLIER = "earlier"  # The folder for recordings that an update replaced with another model's.
 
 
-def playlist() -> list[Exchange]:
-    """The exchanges to replay here. Of two that ask the same, the later one counts."""
+def playlist() -> tuple[list[Exchange], list[Exchange]]:
+    """The exchanges to replay here, and spare ones. Of two that ask the same, the later counts.
+
+    The spare ones serve an old chapter whose agent has other prompts in this version of the kit.
+    """
     beside = Path("recordings").resolve()
     earlier, here = _read(beside / EARLIER), _read(beside)
     folder = course_dir() / "notebooks" / "recordings"
@@ -32,7 +35,8 @@ def playlist() -> list[Exchange]:
     chosen = [e for each in of_course.values() for e in each if e.model in models or not models]
     chosen.sort(key=lambda exchange: exchange.model == COURSE_MODEL)
     # What learners have recorded for themselves takes priority.
-    return chosen + [e for path in here if path not in of_course for e in here[path]]
+    chosen += [e for path in here if path not in of_course for e in here[path]]
+    return chosen, [e for each in packaged.values() for e in each if e.model not in models]
 
 
 def keep_if_from_another_model(old: Path, new: Path) -> None:

@@ -9,7 +9,8 @@ from kit.llms.messages import ChatMessage, ChatRole
 RULES = """Use the latest list of functions to answer each question. Reply in one of three ways:
 - Python calls, one to a line. Nest a call to pass on its result. Never guess an argument. After \
 an error, do what the error asks.
-- The answer, in the language of the question, if the results hold it or it is common knowledge.
+- The answer, in the language of the question, if the results hold it or it is common knowledge. \
+Copy values exactly as the results write them.
 - NONE, if the functions cannot give the answer."""
 
 FUNCTIONS = """Functions:
@@ -53,8 +54,8 @@ EXAMPLES = [
     ('author_of(book="Le Phare") = Eve Roux', "Eve Roux wrote Le Phare. I found no Moon Dust."),
     # An error about a value's form, one that passes, and a result that is only half of the way.
     (
-        "Question: My loan is k71. Who wrote the book that I have?",
-        '# The loan\'s book, then its author.\nget_loan(code="k71")',
+        "Question: My loan is k71. Who wrote the book that I have, and when is it due?",
+        '# The loan, then its book\'s author.\nget_loan(code="k71")',
     ),
     (
         'get_loan(code="k71") failed: A code has a capital, a slash and 3 digits, such as A/100.',
@@ -65,10 +66,10 @@ EXAMPLES = [
         '# The same call may work now.\nget_loan(code="K/071")',
     ),
     (
-        'get_loan(code="K/071") = {"reader": "Jo Keel", "book": "Low Tide", "due": "Friday"}',
+        'get_loan(code="K/071") = {"reader": "Jo Keel", "book": "Low Tide", "due": "2030-05-06"}',
         'author_of(book="Low Tide")',
     ),
-    ('author_of(book="Low Tide") = Max Orr', "You have Low Tide, by Max Orr."),
+    ('author_of(book="Low Tide") = Max Orr', "Low Tide is by Max Orr, and is due on 2030-05-06."),
     # No call can help, and then no call is needed.
     ("Question: What does Low Tide cost?", "# The price of a book: no function gives that.\nNONE"),
     (
@@ -79,6 +80,11 @@ EXAMPLES = [
         "Question: Which country is Lisbon in?",
         "# The country of a city: common knowledge.\nLisbon is in Portugal.",
     ),
+    # What `repair` asks.
+    ('Do "September" and "Sep" mean the same?', '"yes"'),
+    ('Do "Moon Dust" and "Low Tide" mean the same?', '"no"'),
+    ('Do "4 July 2020" and "2020-07-04" mean the same?', '"yes"'),
+    ('Do "writers" and "author" mean the same?', '"yes"'),
 ]
 
 

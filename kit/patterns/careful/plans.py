@@ -95,13 +95,15 @@ class _Reader:
         match line:
             case ast.Expr(ast.Name("NONE")):
                 pass
+            case ast.Expr(ast.BinOp(left, _, right)):  # Make the calls. The sum is for the answer.
+                self.statement(ast.Expr(left))
+                self.statement(ast.Expr(right))
             case ast.Expr(value):
                 self.value(value)
             case ast.Assign([ast.Name(name)], value):
                 self.names[name] = self.value(value)
-                if (
-                    len(list(leaves(self.names[name]))) > LONGEST_PLAN
-                ):  # It may double on each line.
+                # A list of lists may double on each line.
+                if len(list(leaves(self.names[name]))) > LONGEST_PLAN:
                     raise ParseError("That is too long for a plan.")
             case _:
                 raise SyntaxError

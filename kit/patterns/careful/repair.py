@@ -47,12 +47,8 @@ async def same_item(talk: Dialogue, old: Any, new: Any) -> bool:
         return True
     if numbers(old) and list(map(type, before)) == list(map(type, after)):
         return False  # Two codes of one pattern. The second is probably the error's own sample.
-    asked = (
-        f'Could "{new}" be another way to write "{old}", such as a code, short form or synonym? '
-        'Reply "same" if so, or "different" if it names something else.'
-    )
-    verdict = await talk.ask_aside(asked, {"enum": ["same", "different"]}, afresh=True)
-    return bool(verdict == "same")
+    asked = f'Do "{old}" and "{new}" mean the same?'
+    return bool(await talk.ask_aside(asked, {"enum": ["yes", "no"]}, afresh=True) == "yes")
 
 
 def _symbols(value: Any) -> list[str]:

@@ -74,7 +74,8 @@ class Solver:
             used = {call.tool_name for call, _ in self.work.results}
             plan = [n for n in plan if n.tool not in used or self.tools[n.tool].read_only]
         if not await self.work.carry_out(plan):
-            raise Objection("gave_up", f"Make no more calls. Answer in words: {self.question}", 2)
+            advice = f"Make no more calls. Answer with the results' own words: {self.question}"
+            raise Objection("gave_up", advice, chances=2)
 
     async def refuse_guesses(self, plan: list[Node]) -> None:
         known = self.work.known
@@ -105,7 +106,7 @@ class Solver:
         if work.made and "review" in self.on:
             calls = " ".join(call_text(call) for call, _ in work.made.values())
             if odd := review.unsupported(text, "\n".join([self.functions, calls, work.known])):
-                advice = f"No result says {odd[0]}. Write the calls that give it, or leave it out."
+                advice = f"No result says {odd[0]}. Answer without it, or call another function."
                 raise Objection("unverified", advice)
             # A result that went into a later call was only a step on the way.
             missing = [c for c, got in work.results if review.leaves_out(f"{text} {calls}", got)]

@@ -98,3 +98,12 @@ async def test_an_untouched_chapter_moves_on_and_a_learners_recording_wins(works
     assert await answers("01_agents.ipynb") == (COURSE_MODEL, True)
     mock_recording(Path("recordings/mine.jsonl"), "mine:1b")
     assert await answers("01_agents.ipynb") == ("mine:1b", False)
+
+
+async def test_a_request_that_only_the_new_model_was_asked_is_answered_under_its_name(workspace):
+    first = read_recording(workspace.with_name("new") / RECORDING)[0]
+    first.request["messages"][0]["content"] = "Another prompt."
+    tools = [Offered(tool["function"]) for tool in first.request["tools"]]
+    append_exchange(workspace.with_name("new") / RECORDING, first)
+    _, reply = await kit.connect("replay").chat("Another prompt.", tools=tools)
+    assert reply.source == f"recorded from {COURSE_MODEL}"

@@ -71,6 +71,13 @@ def test_other_ways_to_write_a_chain(text):
     assert [(node.tool, len(node.inputs)) for node in plan] == [("owner", 0), ("age", 1)]
 
 
+def test_a_sum_of_calls_gives_the_calls_and_a_sum_is_never_passed_on():
+    plan = parse_plan('age("Ana") * 2 - age("Bo")', PETS)
+    assert [node.arguments for node in plan] == [{"key": "Ana"}, {"key": "Bo"}]
+    with pytest.raises(ParseError):
+        parse_plan('x = age("Ana")\nx = x * 2\nsale(x)', PETS)
+
+
 @pytest.mark.parametrize("text", ["Ana (31) owns Rex.", "NONE", "# No owner(s) to find.\nNONE"])
 def test_words_are_no_plan(text):
     assert parse_plan(text, PETS) == []

@@ -12,7 +12,7 @@ from kit.patterns.careful import review
 from kit.patterns.careful.values import pieces
 from tests.support.careful import pets, run, table
 
-COMMON, LOOKUP, SAME, DIFFERENT = '"common"', '"lookup"', '"same"', '"different"'
+COMMON, LOOKUP, SAME, DIFFERENT = '"common"', '"lookup"', '"yes"', '"no"'
 
 
 async def test_a_guessed_argument_sends_the_plan_back():

@@ -85,6 +85,11 @@ EXAMPLES = [
     ('Do "Moon Dust" and "Low Tide" mean the same?', '"no"'),
     ('Do "4 July 2020" and "2020-07-04" mean the same?', '"yes"'),
     ('Do "writers" and "author" mean the same?', '"yes"'),
+    # What `triage` asks.
+    ("Question: Which gas do plants take in?\nIs that general knowledge?", '"yes"'),
+    ("Question: Where was Una Bright born?\nIs that general knowledge?", '"no"'),
+    ("Question: Ciao! Quanti giorni ha una settimana?\nIs that general knowledge?", '"yes"'),
+    ("Question: What is the weather like today?\nIs that general knowledge?", '"no"'),
 ]
 
 

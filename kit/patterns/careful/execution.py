@@ -104,7 +104,8 @@ class Execution:
             if await self._mends(call, failed):
                 return call
         if self.failed:
-            advice = "That asks about something else. Keep to what the user gave, or reply NONE."
+            advice = "That asks about something else. Write the user's own value in the form that "
+            advice += "the error asks for, or reply NONE."
             raise Objection("gave_up", advice, chances=2)
         return call
 

@@ -123,6 +123,8 @@ class _Reader:
                 return {str(self.value(k)): self.value(v) for k, v in pairs if k}
             case ast.Name(name) if name in self.names:
                 return self.names[name]
+            case ast.Name(name):
+                raise ParseError(f'{name} needs quotes. Write "{name.replace("_", " ")}".')
             case ast.Subscript(whole, ast.Constant(key)) | ast.Attribute(whole, key):
                 if isinstance(output := self.value(whole), Output):
                     return Output(output.node, (*output.keys, key))

@@ -41,9 +41,10 @@ def changes(old: dict[str, Any], new: dict[str, Any], known: str) -> list[tuple[
 
 
 async def same_item(talk: Dialogue, old: Any, new: Any) -> bool:
-    """Code judges where it can: b7 is B-07, and is not B-08. Words need the model's opinion."""
+    """Code judges where it can: 7 and b7 are B-07, but not B-08. Words need an opinion."""
     before, after = pieces(old), pieces(new)
-    if before == after and _symbols(old) == _symbols(new):
+    completed = numbers(old) and numbers(old) == numbers(new) and is_stated(old, str(new))
+    if (before == after or completed) and _symbols(old) == _symbols(new):
         return True
     if numbers(old) and list(map(type, before)) == list(map(type, after)):
         return False  # Two codes of one pattern. The second is probably the error's own sample.

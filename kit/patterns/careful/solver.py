@@ -33,6 +33,9 @@ class Solver:
 
     async def answer(self) -> str:
         """Ask until a reply is an answer that passes the checks. Any other end raises `Stop`."""
+        unnamed = self.tools.names and not triage.names_a_tool(self.question, self.tools)
+        if unnamed and await self.is_common():
+            self.talk.tell(self.from_memory().advice)
         while True:
             reply = await self.talk.ask([] if "plans" in self.on else list(self.tools))
             try:
@@ -92,6 +95,7 @@ class Solver:
     async def take_answer(self, text: str) -> str:
         work = self.work
         text = re.sub(r"\A(?:# .*\n*)+", "", text)  # Its comment was for itself.
+        text = re.sub(r'\A"([^"]*)"\Z', r"\1", text)  # It may copy the quotes of a "yes".
         declined = not text or text.startswith("NONE")
         if not work.made and declined and await self.is_common():
             raise self.from_memory()

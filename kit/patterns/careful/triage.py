@@ -1,19 +1,21 @@
-"""Technique: only common knowledge may be answered from memory.
+"""Technique: only general knowledge may be answered from memory.
 
-With tools in sight, a small model may refuse to name the capital of France. With no tool that
-fits, it may make up tomorrow's weather. So when it makes no call, it sorts the question.
+With tools in sight, a small model may look up the capital of France, or refuse to name it. With
+no tool that fits, it may make up tomorrow's weather. So it sorts the question without them.
 """
 
 from kit.patterns.careful.dialogue import Dialogue
-
-RULE = (
-    'Reply "common" if it is small talk, or if any educated person could answer it from memory. '
-    'Reply "lookup" if it needs private records, live data or an action.'
-)
+from kit.patterns.careful.values import STEM, all_pieces, pieces, resembles
+from kit.tools.registry import ToolRegistry
 
 
 async def is_common(talk: Dialogue, question: str) -> bool:
     """Ask with the task's tools out of sight, under a schema that allows just two replies."""
-    asked = f"Sort this message: {question}\n{RULE}"
-    kind = await talk.ask_aside(asked, {"enum": ["common", "lookup"]}, afresh=True)
-    return bool(kind == "common")
+    asked = f"Question: {question}\nIs that general knowledge?"
+    return bool(await talk.ask_aside(asked, {"enum": ["yes", "no"]}, afresh=True) == "yes")
+
+
+def names_a_tool(question: str, tools: ToolRegistry) -> bool:
+    """Then the tools get the first try: a `factorial` tool is there to be used."""
+    words = [word for name in tools.names for word in pieces(name) if len(str(word)) >= STEM]
+    return any(resembles(word, all_pieces(question)) for word in words)

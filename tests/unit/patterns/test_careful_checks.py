@@ -12,7 +12,7 @@ from kit.patterns.careful import review
 from kit.patterns.careful.values import pieces
 from tests.support.careful import pets, run, table
 
-COMMON, LOOKUP, SAME, DIFFERENT = '"common"', '"lookup"', '"yes"', '"no"'
+COMMON, LOOKUP = SAME, DIFFERENT = '"yes"', '"no"'
 
 
 async def test_a_guessed_argument_sends_the_plan_back():
@@ -53,7 +53,9 @@ async def test_a_missing_argument_is_not_made_up_under_the_schema():
     assert [call.arguments for call in result.calls] == [{"origin": "Oslo"}]
 
 
-@pytest.mark.parametrize(("old", "new"), [("rex", "Rex"), ("k7", "K-07"), ("Jose", "José")])
+@pytest.mark.parametrize(
+    ("old", "new"), [("rex", "Rex"), ("k7", "K-07"), ("7", "K-07"), ("Jose", "José")]
+)
 async def test_a_repair_of_a_form_needs_no_opinion_and_is_reported(old, new):
     plans = f'price("{old}")', f'price("{new}")'
     result = await run([table("price", {new: 9})], f"The price of {old}?", *plans, "9.")

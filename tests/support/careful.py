@@ -25,11 +25,20 @@ def pets(ran=None):
     ]
 
 
-async def run(tools, question, *replies, off=(), **options):
-    """Every one of `replies` must be asked for, and no more."""
-    llm = kit.ScriptedLLM(replies)
+async def run(tools, question, *replies, off=(), common=False, **options):
+    """Every one of `replies` must be asked for, and no more. Triage's one is `common`."""
+    script, sortings, requests = list(replies), [], []
+
+    def model(messages):
+        if messages[-1].content.endswith("Is that general knowledge?"):
+            sortings.append(llm.requests[-1])
+            return '"yes"' if common else '"no"'
+        requests.append(llm.requests[-1])
+        return script.pop(0)
+
+    llm = kit.ScriptedLLM(model)
     techniques = options.pop("techniques", DEFAULT - set(off))
     result = await kit.CarefulAgent(llm, tools, techniques=techniques, **options).run(question)
-    assert len(llm.requests) == len(replies)
-    result.requests = llm.requests
+    assert not script and len(sortings) <= 1
+    result.requests, result.sortings = requests, sortings
     return result

@@ -89,6 +89,11 @@ async def test_a_plan_that_cannot_be_read_is_sent_back_with_the_cause():
     assert (await run(pets(), "Rex's owner?", *["owner(?)"] * 3)).finish_reason == "parse_error"
 
 
+def test_a_name_with_no_quotes_is_told_how_to_have_them():
+    with pytest.raises(ParseError, match='Write "Ana Ruiz"'):
+        parse_plan("age(Ana_Ruiz)", PETS)
+
+
 async def test_the_lines_before_a_fault_still_run_and_the_fault_is_forgotten():
     plan = 'owner("Rex")\nage(that_owner())\nowner("Tom")'
     result = await run(pets(), "The age of Rex's owner?", plan, 'age("Ana")', "# Done.\n31.")
@@ -121,16 +126,14 @@ async def test_a_nested_schema_and_a_number_in_quotes():
 
 async def test_names_that_python_does_not_allow():
     tool = table("get-fare", {"Oslo": 9})
-    assert (await run([tool], "To Oslo?", 'get_fare("Oslo")', "9.")).calls[
-        0
-    ].tool_name == "get-fare"
+    result = await run([tool], "To Oslo?", 'get_fare("Oslo")', "9.")
+    assert result.calls[0].tool_name == "get-fare"
 
 
 @pytest.mark.parametrize("inner", ['sale("7")["seller"]', 'sale("7").seller'])
 async def test_the_field_that_the_model_named_is_passed_on(inner):
-    assert (
-        await run(pets(), "The seller's age in sale 7?", f"age({inner})", "58.")
-    ).answer == "58."
+    result = await run(pets(), "The seller's age in sale 7?", f"age({inner})", "58.")
+    assert result.answer == "58."
 
 
 async def test_no_call_that_worked_is_made_again():
@@ -162,7 +165,7 @@ async def test_a_question_in_spanish():
 
 
 async def test_every_request_starts_the_same_way_and_holds_the_system_prompt():
-    result = await run(pets(), "The capital of France?", "Paris.", '"common"', system="Be brief.")
+    result = await run(pets(), "The capital of France?", "Paris.", common=True, system="Be brief.")
     other = await run(pets(), "The owner of Rex?", 'owner("Rex")', "Ana.")
     opening = result.requests[0].messages[:-1]
     requests = result.requests + other.requests
@@ -183,7 +186,7 @@ async def test_any_technique_can_be_off_and_native_calls_are_taken(techniques):
 
     llm = ScriptedLLM(model)
     assert (await CarefulAgent(llm, pets(), techniques=techniques).run("Rex's?")).answer == "Ana."
-    assert bool(llm.requests[0].tools) == ("plans" not in techniques)
+    assert bool(llm.requests[-1].tools) == ("plans" not in techniques)
 
 
 async def test_reflection_runs_only_the_second_draft():

@@ -12,18 +12,18 @@ from kit.patterns.careful import review
 from kit.patterns.careful.values import pieces
 from tests.support.careful import pets, run, table
 
-COMMON, LOOKUP = SAME, DIFFERENT = '"yes"', '"no"'
+SAME, DIFFERENT = '"yes"', '"no"'
 
 
 async def test_a_guessed_argument_sends_the_plan_back():
     ran = []
-    await run(pets(ran), "How old is Rex's human?", 'age("Zed")', LOOKUP, 'age(owner("Rex"))', "31")
+    await run(pets(ran), "How old is Rex's human?", 'age("Zed")', 'age(owner("Rex"))', "31")
     assert ran == [("owner", "Rex"), ("age", "Ana")]
 
 
 async def test_a_value_that_the_model_insists_on_goes_through():
     tool = table("stock", {"3": 40})
-    result = await run([tool], "¿Y en el tercero?", 'stock("3")', LOOKUP, 'stock("3")', "40.")
+    result = await run([tool], "¿Y en el tercero?", 'stock("3")', 'stock("3")', "40.")
     assert result.answer == "40."
 
 
@@ -196,17 +196,23 @@ def test_a_sign_is_kept_and_a_dash_in_a_code_is_not_one(n):
     assert (pieces(-n), pieces(f"B-0{n}")) == ([-n], ["b", n])
 
 
-async def test_common_knowledge_is_sorted_with_the_tools_out_of_sight():
-    result = await run(pets(), "The capital of France?", "NONE", COMMON, "Paris.")
+async def test_common_knowledge_is_sorted_first_with_the_tools_out_of_sight():
+    result = await run(pets(), "The capital of France?", '"Paris."', common=True)
     assert (result.answer, result.calls) == ("Paris.", [])
-    assert "owner(" not in str(result.requests[1:])
+    assert "owner(" not in str(result.sortings + result.requests)
 
 
-async def test_a_plan_of_guesses_for_common_knowledge_never_runs():
-    result = await run(pets(), "The capital of France?", 'age("Paris")', COMMON, "Paris.")
-    assert (result.answer, result.calls) == ("Paris.", [])
+async def test_a_question_that_names_a_tool_is_not_sorted_first():
+    result = await run(pets(), "The owners of Rex?", 'owner("Rex")', "Ana.", common=True)
+    assert (result.answer, result.sortings) == ("Ana.", [])
+
+
+@pytest.mark.parametrize("first", ["NONE", 'owner("Zed")'])
+async def test_common_knowledge_is_answered_after_a_refusal_or_a_plan_of_guesses(first):
+    result = await run(pets(), "Who was the owner of Toto?", first, "Dorothy.", common=True)
+    assert (result.answer, result.calls) == ("Dorothy.", [])
 
 
 async def test_a_private_fact_is_not_answered_from_memory():
-    result = await run(pets(), "Is Rex asleep?", "Yes.", LOOKUP, "Yes, he is.")
+    result = await run(pets(), "Is Rex asleep?", "Yes.", "Yes, he is.")
     assert result.finish_reason == "gave_up" and "Yes" not in result.answer

@@ -1,10 +1,9 @@
 """pydantic-ai as an agent for `kit eval`. `docs/evaluation.md` has the commands.
 
 It is set up as its own documentation advises for Ollama. Like ours, it has temperature 0, no
-thinking and at most 512 tokens to a reply. Its calls are put in the trace, so that paths are scored.
+thinking and at most 512 tokens to a reply. Its calls go in the trace, so that paths are scored.
 """
 
-import asyncio
 import contextvars
 import functools
 import inspect

@@ -112,8 +112,10 @@ class Execution:
     async def _mends(self, new: ToolCall, old: ToolCall) -> bool:
         """Whether `new` asks about the same things as `old`."""
         changes = repair.changes(old.arguments or {}, new.arguments or {}, self.known)
+        error = repair.error_message(self.made[old.signature][1]) if old in self.failed else ""
         for before, after in changes:
-            if not await repair.same_item(self.talk, before, after):
+            paired = repair.pairs_them(error, before, after)
+            if not paired and not await repair.same_item(self.talk, before, after):
                 trace.emit("note", text=f"Repair refused: {after!r} is not {before!r}.")
                 return False
         if changes:

@@ -18,6 +18,8 @@ from kit.tools.registry import ToolRegistry
 
 LONGEST_PLAN = 10_000  # Characters.
 MOST_CALLS = 20
+# A model may put a call in quotes, or make up its result, as in `age("Ana") = 31`.
+_DRESSED_CALL = re.compile(r'^("?)(\w+\(.*?\))\1(?: (?:=|failed:) .*)?$', re.MULTILINE)
 JSON_WORDS = {"true": True, "false": False, "null": None}
 
 
@@ -75,11 +77,10 @@ def parse_plan(text: str, tools: ToolRegistry) -> list[Node]:
         raise ParseError("That is too long for a plan.")
     reader = _Reader(tools)
     try:
-        # A model may go on to make up a result, as in `age("Ana") = 31`. Keep only the call.
-        for line in ast.parse(re.sub(r"^(\w+\(.*\)) = .*", r"\1", code, flags=re.MULTILINE)).body:
+        for line in ast.parse(_DRESSED_CALL.sub(r"\2", code)).body:
             reader.statement(line)
     except (SyntaxError, RecursionError, MemoryError, UnicodeError):
-        raise ParseError("Write only calls, one to a line, with text in quotes.") from None
+        raise ParseError("Write only simple calls, one to a line.") from None
     return reader.nodes
 
 
@@ -98,7 +99,7 @@ class _Reader:
             case ast.Expr(ast.BinOp(left, _, right)):  # Make the calls. The sum is for the answer.
                 self.statement(ast.Expr(left))
                 self.statement(ast.Expr(right))
-            case ast.Expr(value):
+            case ast.Expr(value) if not isinstance(value, ast.Dict):  # That is a made-up result.
                 self.value(value)
             case ast.Assign([ast.Name(name)], value):
                 self.names[name] = self.value(value)

@@ -52,6 +52,13 @@ async def same_item(talk: Dialogue, old: Any, new: Any) -> bool:
     return bool(await talk.ask_aside(asked, {"enum": ["yes", "no"]}, afresh=True) == "yes")
 
 
+def pairs_them(error: str, old: Any, new: Any) -> bool:
+    """Whether the error has a key with both values in one item, as in "S (small), L (large)"."""
+    both = {*pieces(old), *pieces(new)}
+    items = (set(pieces(item)) for item in re.split(r"[,;:.]\s", error))
+    return both != set(pieces(new)) and both in items
+
+
 def _symbols(value: Any) -> list[str]:
     """What is neither a letter nor a digit and joins nothing, as in C++ or $5."""
     return re.findall(r"^\W+|\W+$", str(value).strip())

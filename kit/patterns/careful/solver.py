@@ -12,6 +12,7 @@ from kit.patterns.careful.execution import Execution
 from kit.patterns.careful.history import split_history
 from kit.patterns.careful.plans import Node, Output, leaves, parse_plan, sound_start
 from kit.patterns.careful.signatures import call_text, signature
+from kit.patterns.careful.values import pieces
 from kit.tools.registry import ToolRegistry
 
 
@@ -23,6 +24,7 @@ class Solver:
             talk, tools, techniques, f"{context}\nQuestion: {self.question}".strip()
         )
         self.objections: list[str] = []  # The reason for each so far.
+        self.doubted: list[object] = []  # The guesses that were sent back.
         self.common = None if tools.names else True  # Whether memory will do. None: not yet asked.
         self.functions = "\n".join(["Functions:", *map(signature, tools), ""])
         if "plans" in techniques:
@@ -63,6 +65,9 @@ class Solver:
             # A small model would only copy its faulty line, so it does not see that line again.
             self.talk.messages[-1].content = start
             plan = parse_plan(start, self.tools)
+        words = re.sub(r"^#.*", "", reply.content, flags=re.MULTILINE)
+        if not plan and set(re.findall(r"(\w+)\(", words)) & set(self.tools.names):
+            raise Objection("call_as_text", "Write each call on a line of its own.", SECOND_CHANCES)
         if not plan and (flaw := find_flaw(reply, self.tools)):
             raise Objection(flaw, "Write calls, or answer in words.", SECOND_CHANCES)
         return plan
@@ -70,8 +75,7 @@ class Solver:
     async def take_plan(self, plan: list[Node]) -> None:
         if "reflection" in self.on and not self.objections:
             raise Objection("reflection", "Check those calls, then write them all again.")
-        # A corrected call is for `repair` to judge. A value that the model insists on goes through.
-        if "grounding" in self.on and not self.work.failed and "guess" not in self.objections:
+        if "grounding" in self.on and not self.work.failed:  # `repair` judges a corrected call.
             await self.refuse_guesses([node for node in plan if node.tool in self.tools])
         if "unverified" in self.objections:  # Our doubt must not lead to a second email.
             used = {call.tool_name for call, _ in self.work.results}
@@ -88,15 +92,16 @@ class Solver:
         values = [v for n in plan for v in leaves(n.arguments) if not isinstance(v, Output)]
         if guessed and guessed == values and await self.is_common():  # No tool was needed at all.
             raise self.from_memory()
-        if guessed:
-            advice = f"Nobody said {guessed[0]!r}. Use values from the question or from a result."
-            raise Objection("guess", advice)
+        if new := [value for value in guessed if value not in self.doubted]:
+            self.doubted += new  # If it insists, the value may be a translation, and goes through.
+            advice = f"Nobody said {new[0]!r}. Use values from the question or from a result."
+            raise Objection("gave_up", advice, chances=2)
 
     async def take_answer(self, text: str) -> str:
         work = self.work
         text = re.sub(r"\A(?:# .*\n*)+", "", text)  # Its comment was for itself.
         text = re.sub(r'\A"([^"]*)"\Z', r"\1", text)  # It may copy the quotes of a "yes".
-        declined = not text or text.startswith("NONE")
+        declined = not text or text.startswith("NONE") or pieces(text) == pieces(self.question)
         if not work.made and declined and await self.is_common():
             raise self.from_memory()
         if declined or (work.failed and not work.results):

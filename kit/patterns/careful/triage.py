@@ -8,10 +8,12 @@ from kit.patterns.careful.dialogue import Dialogue
 from kit.patterns.careful.values import STEM, all_pieces, pieces, resembles
 from kit.tools.registry import ToolRegistry
 
+RULE = "Is that general knowledge?"
+
 
 async def is_common(talk: Dialogue, question: str) -> bool:
     """Ask with the task's tools out of sight, under a schema that allows just two replies."""
-    asked = f"Question: {question}\nIs that general knowledge?"
+    asked = f"Question: {question}\n{RULE}"
     return bool(await talk.ask_aside(asked, {"enum": ["yes", "no"]}, afresh=True) == "yes")
 
 

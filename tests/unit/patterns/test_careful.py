@@ -62,6 +62,8 @@ def test_a_plan_is_never_run_as_python_and_has_limits(text):
     "text",
     [
         'x = owner("Rex")\nage(x)',
+        "\"age(owner('Rex'))\"",
+        'age(owner("Rex")) failed: No such pet (Rex)',
         '```python\nage(key=owner(key="Rex"))\n```',
         '# The owner (a person), then the age.\nage(owner("Rex")) = 44',
     ],
@@ -99,6 +101,17 @@ async def test_the_lines_before_a_fault_still_run_and_the_fault_is_forgotten():
     result = await run(pets(), "The age of Rex's owner?", plan, 'age("Ana")', "# Done.\n31.")
     assert (result.answer, len(result.calls)) == ("31.", 2)
     assert result.requests[1].messages[-2].content == 'owner("Rex")'
+
+
+@pytest.mark.parametrize("first", ['It is: owner("Rex")', '{"owner": "Zed"}\nowner("Tom")'])
+async def test_a_call_in_a_sentence_or_a_made_up_record_is_sent_back(first):
+    result = await run(pets(), "Rex's owner?", first, 'owner("Rex")', "Ana.")
+    assert (result.answer, len(result.calls)) == ("Ana.", 1)
+
+
+async def test_the_question_is_no_answer_to_itself():
+    result = await run(pets(), "Rex's owner?", 'owner("Rex")', "Rex's owner?")
+    assert result.finish_reason == "gave_up"
 
 
 async def test_independent_calls_run_side_by_side():

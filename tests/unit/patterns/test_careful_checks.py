@@ -84,6 +84,19 @@ async def test_another_word_needs_a_second_opinion(old, new, verdict):
     assert f"price of {old}" not in str(result.requests[2].messages)
 
 
+async def test_a_key_in_the_error_needs_no_opinion_if_it_pairs_the_two_values():
+    price = table("price", {"S": 2, "L": 9}, error="No such size. Use: S (small), L (large).")
+    asked = [price], "The price of a large?", 'price("large")'
+    assert (await run(*asked, 'price("L")', "9.")).answer == "9. (large → L)"
+    assert (await run(*asked, 'price("S")', DIFFERENT, "NONE")).finish_reason == "gave_up"
+
+
+async def test_a_second_guess_is_not_insistence():
+    ran = []
+    await run(pets(ran), "The age of my aunt?", 'age("Ana")', 'age("Bo")', "NONE")
+    assert ran == []
+
+
 async def test_a_swap_is_refused_in_another_tool_too():
     ran = []
     await run(pets(ran), "Fido's owner?", 'owner("Fido")', 'age("Ana")', DIFFERENT, "NONE")

@@ -125,7 +125,7 @@ class Solver:
     def from_memory(self) -> Objection:
         """Ask again with the tools out of sight."""
         self.talk.start_again()
-        return Objection("gave_up", f"Answer from what you know.\n{self.work.task}")
+        return Objection("gave_up", f"{self.work.task}\nAnswer in a sentence, from memory.")
 
     async def is_common(self) -> bool:
         """Whether the model may answer from memory. It is asked at most once, before any call."""

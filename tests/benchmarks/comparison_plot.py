@@ -1,4 +1,4 @@
-"""Draw the plot in docs/evaluation.md from the stored results of the testing half."""
+"""Draw the plot in docs/evaluation.md from the stored results of the blind tasks."""
 
 from matplotlib.figure import Figure
 
@@ -7,17 +7,11 @@ from kit.evaluation.summary import summarise
 from kit.widgets.scores import draw_outcomes
 from tests.support.notebooks import ROOT
 
-NAMES = {
-    "careful": "CarefulAgent",
-    "plain": "LLMAgent",
-    "PydanticAI": "pydantic-ai",
-    "SmolTools": "smolagents, tools",
-    "SmolCode": "smolagents, code",
-}
+NAMES = {"careful": "CarefulAgent", "plain": "LLMAgent", "PydanticAI": "pydantic-ai"}
 
 if __name__ == "__main__":
-    every = Results.load(ROOT / "notebooks" / "results" / "testing.json").series
+    every = Results.load(ROOT / "notebooks" / "results" / "blind.json").series
     summaries = {NAMES[s.agent.rpartition(":")[2]]: summarise(s.attempts) for s in every}
-    figure = Figure(figsize=(8, 3), layout="constrained")
+    figure = Figure(figsize=(8, 2.2), layout="constrained")
     draw_outcomes(figure.subplots(), summaries)
     figure.savefig(ROOT / "docs" / "images" / "comparison.png", dpi=130)

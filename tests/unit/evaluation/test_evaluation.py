@@ -150,17 +150,21 @@ def test_a_file_as_editors_save_it(tmp_path):
             load_tasks(path)
 
 
-@pytest.mark.parametrize("half", HALVES)
-def test_the_published_results_are_for_the_suite_as_it_is(half):
-    prints = {task.fingerprint for task in load_tasks(half)}
-    for series in Results.load(ROOT / f"notebooks/results/{half}.json").series:
+@pytest.mark.parametrize(
+    ("name", "tasks"),
+    [("sample", "testing"), ("blind", ROOT / "tests/benchmarks/tasks/blind/tasks.jsonl")],
+    ids=["sample", "blind"],
+)
+def test_the_published_results_are_for_the_tasks_as_they_are(name, tasks):
+    prints = {task.fingerprint for task in load_tasks(tasks)}
+    for series in Results.load(ROOT / f"notebooks/results/{name}.json").series:
         assert {a.fingerprint for a in series.attempts} <= prints
 
 
 def test_a_model_is_judged_against_the_one_behind_the_recordings():
-    series = Results.load(ROOT / "notebooks/results/testing.json").of("careful")
+    series = Results.load(ROOT / "notebooks/results/sample.json").of("careful")
     assert verdict(series).startswith("Good enough")
-    for each in series.attempts[10:]:
+    for each in series.attempts[2:]:
         each.outcome = "wrong"
     assert verdict(series).startswith("Too weak")
 
@@ -173,6 +177,6 @@ def test_agents_by_name():
 
 
 def test_results_are_saved_under_a_name_as_they_are_loaded(tmp_path):
-    results = Results.load(ROOT / "notebooks/results/testing.json")
+    results = Results.load(ROOT / "notebooks/results/blind.json")
     results.save(name := str(tmp_path / "copy.json"))
     assert Results.load(name) == results

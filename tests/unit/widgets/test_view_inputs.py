@@ -15,7 +15,7 @@ from tests.support.fake_ollama import MODEL, calls, says
 from tests.support.notebooks import ROOT
 from tests.support.scripts import add
 
-RESULTS = ROOT / "notebooks" / "results" / "testing.json"
+RESULTS = ROOT / "notebooks" / "results" / "blind.json"
 
 
 def export(run):

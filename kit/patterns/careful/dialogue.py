@@ -49,13 +49,15 @@ class Dialogue:
         self.messages.append(ChatMessage(role=ChatRole.ASSISTANT, content=written))
         return reply
 
-    async def ask_aside(self, text: str, schema: Schema, *, afresh: bool = False) -> Any:
-        """A value that fits `schema`, or None. It is then forgotten, so that no reply imitates it.
+    async def ask_aside(self, text: str, schema: Schema) -> Any:
+        """A value that fits `schema`, or None. It is then forgotten, so no reply imitates it."""
+        return await self._value(self.messages, "\n".join([*self._pending, text]), schema)
 
-        With `afresh`, the model does not see this task, which would sway its judgement.
-        """
-        said = text if afresh else "\n".join([*self._pending, text])
-        before = self.opening if afresh else self.messages
+    async def says_yes(self, question: str) -> bool:
+        """The model's judgement. It does not see this task, which would sway it."""
+        return bool(await self._value(self.opening, question, {"enum": ["yes", "no"]}) == "yes")
+
+    async def _value(self, before: list[ChatMessage], said: str, schema: Schema) -> Any:
         asked = [*before, ChatMessage(role=ChatRole.USER, content=said)]
         reply = await self._send(asked, schema=schema)
         try:

@@ -48,8 +48,7 @@ async def same_item(talk: Dialogue, old: Any, new: Any) -> bool:
         return True
     if numbers(old) and list(map(type, before)) == list(map(type, after)):
         return False  # Two codes of one pattern. The second is probably the error's own sample.
-    asked = f'Do "{old}" and "{new}" mean the same?'
-    return bool(await talk.ask_aside(asked, {"enum": ["yes", "no"]}, afresh=True) == "yes")
+    return await talk.says_yes(f'Do "{old}" and "{new}" mean the same?')
 
 
 def pairs_them(error: str, old: Any, new: Any) -> bool:

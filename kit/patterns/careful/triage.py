@@ -13,11 +13,11 @@ RULE = "Is that general knowledge?"
 
 async def is_common(talk: Dialogue, question: str) -> bool:
     """Ask with the task's tools out of sight, under a schema that allows just two replies."""
-    asked = f"Question: {question}\n{RULE}"
-    return bool(await talk.ask_aside(asked, {"enum": ["yes", "no"]}, afresh=True) == "yes")
+    return await talk.says_yes(f"Question: {question}\n{RULE}")
 
 
 def names_a_tool(question: str, tools: ToolRegistry) -> bool:
     """Then the tools get the first try: a `factorial` tool is there to be used."""
     words = [word for name in tools.names for word in pieces(name) if len(str(word)) >= STEM]
-    return any(resembles(word, all_pieces(question)) for word in words)
+    asked = all_pieces(question)
+    return any(resembles(word, asked) for word in words)
